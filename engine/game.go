@@ -1,0 +1,97 @@
+// Package engine says what a game is, and runs one.
+//
+// A game is a function of its seed, its options and its inputs. Its rules use
+// no clock, goroutine, I/O or randomness other than what they are handed, so a
+// [Session] can be saved, restored and replayed with the same result.
+package engine
+
+import (
+	"math/rand/v2"
+	"time"
+)
+
+// Game is a set of rules. It must be safe for concurrent use.
+type Game interface {
+	// Info describes the game. It always returns the same value.
+	Info() Info
+	// New returns the opening position, as a pointer to a struct.
+	New(setup Setup, rng *rand.Rand) State
+}
+
+// Info is what a server needs to know to host a game.
+type Info struct {
+	// Name identifies the game on the wire and in the store: 1 to 32 of a-z, 0-9, - and _.
+	Name string
+	// Title is the name that people see.
+	Title string
+	// Version must be raised when the same inputs would give another game, or
+	// a saved State would no longer load. Games of another version are kept but not opened.
+	Version int
+	// Solo says that one player may play alone.
+	Solo bool
+	// Seats is the number of players in a match, from 2 to 26, or 0 if the game has no matches.
+	Seats int
+	// Tick is the time between ticks, or 0 for none. A ticking game's State is a [Ticker].
+	Tick time.Duration
+	// Options are what a challenge may choose, by name.
+	Options map[string]Option
+	// Ready, if not nil, makes a solo room wait for a start, and is its view meanwhile.
+	Ready any
+}
+
+// Setup is what one game is played with.
+type Setup struct {
+	// Seats is the number of players: 1 in a solo game.
+	Seats int `json:"seats"`
+	// Options has a value for each of the game's options.
+	Options Options `json:"options,omitempty"`
+}
+
+// State is one game in progress. It is saved and restored with encoding/json,
+// so everything that matters belongs in exported fields. One goroutine uses it at a time.
+type State interface {
+	// Move applies a player's move. After an error the state must be as it was.
+	// The player is shown the error's text, with the code of a [Refusal] or else [BadMove].
+	Move(in Input, rng *rand.Rand) (Effect, error)
+	// View returns all that a seat, or a [Spectator], may see. It must encode
+	// as a JSON object with no null in it. Arrays are resent whole when they change.
+	View(seat Seat) any
+	// Result says whether the game has ended, and how.
+	Result() Result
+}
+
+// Ticker is the State of a game that moves on by itself every [Info.Tick].
+type Ticker interface {
+	Tick(rng *rand.Rand) Effect
+}
+
+// Awaiter is a State that knows whose move it needs. A player whom the others
+// have kept waiting for long may then leave without losing.
+type Awaiter interface {
+	Awaits(seat Seat) bool
+}
+
+// Leaver is a State that can go on without a player. It is called only while
+// two or more others remain; without it, such a game ends with no winner.
+type Leaver interface {
+	Leave(seat Seat)
+}
+
+// Effect says how much an input changed.
+type Effect int
+
+const (
+	// Changed is a change that must survive a crash.
+	Changed Effect = iota
+	// Minor is a change to a ticking game that is not worth a write of its own.
+	// It is saved with the next change that is.
+	Minor
+	// Unchanged is a valid input that did nothing. It is neither saved nor recorded.
+	Unchanged
+)
+
+// Result is how a game stands. A solo game, a draw and an abandoned game have no winner.
+type Result struct {
+	Over   bool `json:"over"`
+	Winner Seat `json:"winner,omitempty"`
+}
