@@ -1,0 +1,127 @@
+version: "2"
+
+run:
+  timeout: 10m
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/throwdown-games/throwdown]
+
+linters:
+  default: standard
+  enable:
+    - bidichk
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errorlint
+    - forbidigo
+    - funlen
+    - gocognit
+    - gocritic
+    - gosec
+    - intrange
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - sloglint
+    - testifylint
+    - thelper
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  settings:
+    # Imports point one way: cmd → hub → engine, and cmd → client → engine.
+    depguard:
+      rules:
+        hub:
+          list-mode: lax
+          files: ["${base-path}/hub/**", "!$test"]
+          allow:
+            - github.com/throwdown-games/throwdown/client/wire
+          deny:
+            - pkg: github.com/throwdown-games/throwdown/engine/
+              desc: the hub names no game; its Config brings them
+            - pkg: github.com/throwdown-games/throwdown/client
+              desc: the hub shares only client/wire with the SDK
+        client:
+          files: ["${base-path}/client/**", "!$test"]
+          deny:
+            - pkg: github.com/throwdown-games/throwdown/hub
+              desc: a client must not link the server
+            - pkg: github.com/throwdown-games/throwdown/web
+              desc: a client must not link the browser client
+        wire:
+          files: ["${base-path}/client/wire/**", "!$test"]
+          deny:
+            - pkg: github.com/throwdown-games/throwdown
+              desc: both ends import wire, so it imports nothing of ours
+        # The engine and the rules may use only what is pure.
+        engine:
+          list-mode: strict
+          files: ["${base-path}/engine/**", "!**/gametest/**", "!$test"]
+          allow:
+            - bytes$
+            - cmp$
+            - crypto/sha256$
+            - encoding/hex$
+            - encoding/json$
+            - errors$
+            - fmt$
+            - iter$
+            - maps$
+            - math/rand/v2$
+            - reflect$
+            - slices$
+            - strconv$
+            - strings$
+            - time$
+            - github.com/throwdown-games/throwdown/engine
+    # These close the gaps in the engine's list above.
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTicker|NewTimer)$
+          msg: the rules read no clock; time reaches them as ticks
+        - pattern: ^rand\.(N|Int.*|Uint.*|Float.*|Perm|Shuffle|NormFloat64|ExpFloat64)$
+          msg: the rules draw only from the generator that they are handed
+        - pattern: ^(fmt\.(Print|Scan).*|print|println)$
+          msg: the rules do no I/O
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    funlen:
+      lines: 60
+      statements: 40
+    gocognit:
+      min-complexity: 20
+    gosec:
+      excludes:
+        - G104 # errcheck covers unchecked errors
+    govet:
+      enable: [nilness, unusedwrite]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+
+  exclusions:
+    generated: strict
+    paths: [node_modules]
+    rules:
+      - linters: [forbidigo]
+        path-except: ^engine/
+      # Tests draw from seeded generators on purpose.
+      - linters: [gosec]
+        path: _test\.go$
+        text: G404
