@@ -56,7 +56,7 @@ func (v variant) choices() string {
 
 func (g *game) Info() engine.Info {
 	return engine.Info{
-		Name: g.name, Title: g.variant.Title, Version: 1, Solo: true, Seats: 2,
+		Name: g.name, Title: g.variant.Title, Version: 1, Solo: true, Endless: true, Seats: 2,
 		Options: map[string]engine.Option{firstTo: {Default: 3, Min: 1, Max: 99}},
 	}
 }

@@ -98,6 +98,7 @@ func TestBothGamesAreSoloOrForTwoAndFirstToThree(t *testing.T) {
 		info := game.Info()
 		assert.Equal(t, name, info.Name)
 		assert.True(t, info.Solo)
+		assert.True(t, info.Endless)
 		assert.Equal(t, 2, info.Seats)
 		assert.Nil(t, info.Ready)
 		assert.Equal(t, map[string]engine.Option{"first_to": {Default: 3, Min: 1, Max: 99}}, info.Options)
