@@ -29,6 +29,8 @@ type Info struct {
 	Version int
 	// Solo says that one player may play alone.
 	Solo bool
+	// Endless says that a solo game never ends, so that its inputs need not be kept for a record.
+	Endless bool
 	// Seats is the number of players in a match, from 2 to 26, or 0 if the game has no matches.
 	Seats int
 	// Tick is the time between ticks, or 0 for none. A ticking game's State is a [Ticker].
