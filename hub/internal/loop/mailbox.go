@@ -1,0 +1,80 @@
+// Package loop has what every loop needs: an inbox that never makes a sender
+// wait, an alarm, and a way to run work beside it.
+package loop
+
+import "sync"
+
+// Mailbox is a queue with many senders and one receiver. It has no bound of
+// its own: each sender keeps only a bounded number of messages in it.
+type Mailbox[T any] struct {
+	mu     sync.Mutex
+	queue  []T
+	closed bool
+	posts  uint64
+	wake   chan struct{}
+
+	taken uint64 // posts at the last Take; the receiver's own
+}
+
+// NewMailbox returns an open, empty mailbox.
+func NewMailbox[T any]() *Mailbox[T] {
+	return &Mailbox[T]{wake: make(chan struct{}, 1)}
+}
+
+// Post adds a message, and reports false if the mailbox is closed.
+func (m *Mailbox[T]) Post(message T) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.closed {
+		return false
+	}
+	m.queue = append(m.queue, message)
+	m.posts++
+	m.signal()
+	return true
+}
+
+// Take waits for messages and returns them all, or none once the mailbox is
+// closed and empty. It reuses spent, the batch that it returned last.
+func (m *Mailbox[T]) Take(spent []T) []T {
+	clear(spent)
+	for {
+		m.mu.Lock()
+		if batch := m.queue; len(batch) > 0 || m.closed {
+			m.queue, m.taken = spent[:0], m.posts
+			m.mu.Unlock()
+			return batch
+		}
+		m.mu.Unlock()
+		<-m.wake
+	}
+}
+
+// Mark identifies all that has been taken so far. Only the receiver may call it.
+func (m *Mailbox[T]) Mark() uint64 { return m.taken }
+
+// CloseAt closes the mailbox unless something was posted after mark, and reports whether it did.
+func (m *Mailbox[T]) CloseAt(mark uint64) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.posts == mark {
+		m.closed = true
+		m.signal()
+	}
+	return m.closed
+}
+
+// Close refuses further posts. What was posted can still be taken.
+func (m *Mailbox[T]) Close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.closed = true
+	m.signal()
+}
+
+func (m *Mailbox[T]) signal() {
+	select {
+	case m.wake <- struct{}{}:
+	default:
+	}
+}

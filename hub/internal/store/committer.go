@@ -1,0 +1,103 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
+	"github.com/throwdown-games/throwdown/hub/internal/metrics"
+)
+
+var errClosed = errors.New("the store is closed")
+
+// write is one Put or, without a value, one Delete.
+type write struct {
+	key   string
+	value []byte
+	rev   Rev // the one expected, and afterwards the new one
+	err   error
+	done  chan struct{}
+}
+
+// committer groups writes: all that arrive during one commit share the next, and its two fsyncs.
+type committer struct {
+	db      *bbolt.DB
+	metrics *metrics.Set
+	queue   *loop.Mailbox[*write]
+	stopped chan struct{}
+}
+
+func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
+	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{})}
+	go c.run()
+	return c
+}
+
+// Put implements [Store].
+func (c *committer) Put(ctx context.Context, key string, value []byte, rev Rev) (Rev, error) {
+	w := &write{key: key, value: value, rev: rev, done: make(chan struct{})}
+	if !c.queue.Post(w) {
+		return 0, errClosed
+	}
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	select {
+	case <-w.done:
+		return w.rev, w.err
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+// Delete implements [Store].
+func (c *committer) Delete(ctx context.Context, key string, rev Rev) error {
+	_, err := c.Put(ctx, key, nil, rev)
+	return err
+}
+
+func (c *committer) run() {
+	defer close(c.stopped)
+	for batch := c.queue.Take(nil); len(batch) > 0; batch = c.queue.Take(batch) {
+		began := time.Now()
+		err := guarded(func() error { return c.db.Update(func(tx *bbolt.Tx) error { return applyAll(tx, batch) }) })
+		c.metrics.StoreLatency.Observe(time.Since(began).Seconds())
+		for _, w := range batch {
+			if err != nil {
+				w.err = err
+			}
+			close(w.done)
+		}
+	}
+}
+
+func applyAll(tx *bbolt.Tx, batch []*write) error {
+	items := tx.Bucket(itemsBucket)
+	for _, w := range batch {
+		w.err = guarded(func() error { return w.apply(items) })
+	}
+	return nil
+}
+
+func (w *write) apply(items *bbolt.Bucket) error {
+	key := []byte(w.key)
+	if revOf(items.Get(key)) != w.rev {
+		return ErrConflict
+	}
+	if w.value == nil {
+		return items.Delete(key)
+	}
+	next, err := items.NextSequence()
+	if err != nil {
+		return err
+	}
+	w.rev = Rev(next)
+	return items.Put(key, newItem(w.value, w.rev))
+}
+
+func (c *committer) stop() {
+	c.queue.Close()
+	<-c.stopped
+}

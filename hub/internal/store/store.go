@@ -1,0 +1,37 @@
+// Package store keeps what must outlive the process, as versioned documents
+// that change by compare-and-set on one key.
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Rev identifies one value of a key. Zero stands for a key that does not exist.
+type Rev uint64
+
+// The errors that callers tell apart. After any other error from a write, it is unknown whether it took effect.
+var (
+	ErrNotFound = errors.New("not in the store")
+	ErrConflict = errors.New("changed by another writer")
+	ErrDamaged  = errors.New("damaged or unreadable")
+)
+
+// Timeout is how long a caller waits for one read or write.
+const Timeout = 10 * time.Second
+
+// Store is a key-value store that is safe for concurrent use. A write that
+// returns no error is durable.
+type Store interface {
+	// Get returns a key's value and revision.
+	Get(ctx context.Context, key string) ([]byte, Rev, error)
+	// Put replaces the value that has revision rev, and returns the new, higher revision.
+	Put(ctx context.Context, key string, value []byte, rev Rev) (Rev, error)
+	// Delete removes the value that has revision rev.
+	Delete(ctx context.Context, key string, rev Rev) error
+	// Keys calls visit with every key that has the prefix, until visit returns an error. Visit may use the store.
+	Keys(ctx context.Context, prefix string, visit func(key string) error) error
+	// Close finishes the writes that are under way.
+	Close() error
+}

@@ -1,0 +1,69 @@
+package topic
+
+import "github.com/throwdown-games/throwdown/client/wire"
+
+// Sub is one connection's subscription to one topic. The views given to it must never change afterwards.
+type Sub struct {
+	outbox *Outbox
+	topic  string
+
+	// Guarded by the outbox's mutex.
+	seq    int64
+	newest []byte // the view that a slow reader is owed
+	closed bool
+}
+
+// Subscribe returns a subscription to a topic, whose name needs no escaping in JSON.
+func (o *Outbox) Subscribe(topic string) *Sub { return &Sub{outbox: o, topic: topic} }
+
+// State sends a whole view.
+func (s *Sub) State(view []byte) { s.deliver(wire.TypeState, view, view, 0) }
+
+// Patch sends the patch that leads to view, as the answer to request re unless
+// that is 0. It reports false if the patch was dropped, so that re still needs its answer.
+func (s *Sub) Patch(patch, view []byte, re int64) bool {
+	return s.deliver(wire.TypePatch, patch, view, re)
+}
+
+func (s *Sub) deliver(kind string, data, view []byte, re int64) bool {
+	o := s.outbox
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if s.closed {
+		return false
+	}
+	if !o.behind() {
+		o.writeView(kind, s, re, data)
+		return true
+	}
+	if s.newest == nil {
+		o.held = append(o.held, held{sub: s})
+		o.metrics.Resyncs.Inc()
+	}
+	s.newest = view
+	return false
+}
+
+// Close ends the subscription: nothing more is taken for it.
+func (s *Sub) Close() {
+	s.outbox.mu.Lock()
+	defer s.outbox.mu.Unlock()
+	s.closed = true
+}
+
+// Gone ends the subscription, and tells a client that has had a view that the topic no longer exists.
+func (s *Sub) Gone() {
+	s.outbox.mu.Lock()
+	defer s.outbox.mu.Unlock()
+	if !s.closed && (s.seq > 0 || s.newest != nil) {
+		s.outbox.send(wire.Message{Type: wire.TypeGone, Topic: s.topic})
+	}
+	s.closed = true
+}
+
+// Closed reports whether the subscription has ended.
+func (s *Sub) Closed() bool {
+	s.outbox.mu.Lock()
+	defer s.outbox.mu.Unlock()
+	return s.closed
+}
