@@ -1,0 +1,208 @@
+package players
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
+	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// Accept takes a seat in a challenge, and returns the id of its match, which exists once all seats are taken.
+func (s *Service) Accept(ctx context.Context, player, id string) (string, error) {
+	c, _, err := s.challenge(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if slices.Contains(c.Joined, player) {
+		return ids.Derive(id), s.settle(ctx, id)
+	}
+	own, err := s.checkAccept(ctx, player, c)
+	if err != nil {
+		return "", err
+	}
+	// When two players accept each other's challenges at once, both write to the
+	// lower id first. Whoever gets there decides which of the two is played.
+	if own != "" && own < id && c.To != "" {
+		status, err := s.withdraw(ctx, own)
+		if err != nil {
+			return "", err
+		}
+		if status == wire.Accepted {
+			return s.conclude(ctx, own, id)
+		}
+	}
+	if _, err := s.decide(ctx, id, func(c *challenge) error { return c.join(player) }); err != nil {
+		return "", err
+	}
+	return s.conclude(ctx, id, own)
+}
+
+// conclude withdraws the challenge that crossed an accepted one, if any, and only then starts the match.
+func (s *Service) conclude(ctx context.Context, accepted, crossed string) (string, error) {
+	var err error
+	if crossed != "" {
+		_, err = s.withdraw(ctx, crossed)
+	}
+	if err == nil {
+		err = s.settle(ctx, accepted)
+	}
+	if err != nil {
+		s.eventually(func(ctx context.Context) error { return s.settle(ctx, accepted) })
+	}
+	return ids.Derive(accepted), err
+}
+
+// checkAccept also returns the player's own challenge to the maker, if there is one.
+func (s *Service) checkAccept(ctx context.Context, player string, c *challenge) (own string, err error) {
+	if err := c.admits(player); err != nil {
+		return "", err
+	}
+	acceptor, _, err := s.Get(ctx, player)
+	if err != nil {
+		return "", err
+	}
+	maker, _, err := s.Get(ctx, c.From)
+	if err != nil {
+		return "", err
+	}
+	if maker.MayPlay() != nil {
+		return "", wire.ErrNotAllowed.Errorf("%s is already in %d running matches.", maker.NameOf(c.From), maxRunningMatches)
+	}
+	acceptor.tidy(time.Now())
+	own, _ = acceptor.challengeTo(player, c.From)
+	return own, acceptor.MayPlay()
+}
+
+func (c *challenge) admits(player string) error {
+	switch {
+	case player == c.From:
+		return wire.ErrNotAllowed.Errorf("You cannot accept your own challenge.")
+	case c.To != "" && c.To != player:
+		return wire.ErrNotAllowed.Errorf("This challenge is for someone else.")
+	}
+	return c.checkOpen()
+}
+
+func (c *challenge) checkOpen() error {
+	switch status := c.status(); status {
+	case wire.Open:
+		return nil
+	case wire.Expired:
+		return wire.ErrNotAllowed.Errorf("This challenge has expired.")
+	default:
+		return wire.ErrNotAllowed.Errorf("This challenge has already been %s.", status)
+	}
+}
+
+func (c *challenge) join(player string) error {
+	if slices.Contains(c.Joined, player) {
+		return store.ErrUnchanged
+	}
+	if err := c.admits(player); err != nil {
+		return err
+	}
+	if c.Joined = append(c.Joined, player); len(c.Joined) == c.Seats-1 {
+		c.Status = wire.Accepted
+	}
+	return nil
+}
+
+// Decline refuses a challenge. From its maker it withdraws it, and from one who has joined an invite that is not yet full it frees their seat.
+func (s *Service) Decline(ctx context.Context, player, id string) error {
+	_, err := s.decide(ctx, id, func(c *challenge) error {
+		if player != c.From && player != c.To && !slices.Contains(c.Joined, player) {
+			return wire.ErrNotAllowed.Errorf("This challenge is not yours to decline.")
+		}
+		if err := c.checkOpen(); err != nil {
+			return err
+		}
+		switch player {
+		case c.From:
+			c.Status = wire.Withdrawn
+		case c.To:
+			c.Status = wire.Declined
+		default:
+			c.Joined = slices.DeleteFunc(c.Joined, func(joined string) bool { return joined == player })
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return s.settle(ctx, id, player)
+}
+
+// withdraw closes a challenge if it is still open, and returns what became of it.
+func (s *Service) withdraw(ctx context.Context, id string) (wire.ChallengeStatus, error) {
+	c, err := s.decide(ctx, id, func(c *challenge) error {
+		if c.status() != wire.Open {
+			return store.ErrUnchanged
+		}
+		c.Status = wire.Withdrawn
+		return nil
+	})
+	if err != nil {
+		return "", err
+	}
+	if c.Status == wire.Accepted {
+		return c.Status, nil // whoever accepted it settles it
+	}
+	return c.Status, s.settle(ctx, id)
+}
+
+func (s *Service) decide(ctx context.Context, id string, change func(*challenge) error) (*challenge, error) {
+	c, _, err := challenges.Update(ctx, s.Store, id, func(c *challenge) error {
+		if c.Status == "" {
+			return errNoChallenge
+		}
+		return change(c)
+	})
+	return c, err
+}
+
+// settle makes a challenge's match and the lists of its players, and of former ones, agree with it.
+func (s *Service) settle(ctx context.Context, id string, former ...string) error {
+	for settled := store.Rev(0); ; {
+		c, rev, err := s.challenge(ctx, id)
+		if err != nil || rev == settled {
+			return err
+		}
+		players := append([]string{c.From}, c.Joined...)
+		if c.Status == wire.Accepted {
+			game, hosted := s.Games[c.Game]
+			if !hosted {
+				return fmt.Errorf("%w: the game %q is not hosted here", store.ErrDamaged, c.Game)
+			}
+			return s.StartMatch(ctx, room.Plan{ID: ids.Derive(id), Game: game, Options: c.Options, Players: players, Challenge: id})
+		}
+		if c.To != "" {
+			players = append(players, c.To)
+		}
+		if err := s.list(ctx, id, c, players, former); err != nil {
+			return err
+		}
+		settled = rev // and look again, in case it changed while the lists were being written
+	}
+}
+
+func (s *Service) list(ctx context.Context, id string, c *challenge, players, former []string) error {
+	o := s.offer(ctx, c)
+	everyone := slices.Compact(slices.Sorted(slices.Values(slices.Concat(players, former))))
+	return s.updateAll(ctx, everyone, func(player string, p *Player) error {
+		belongs := c.status() == wire.Open && slices.Contains(players, player)
+		switch _, listed := p.Challenges[id]; {
+		case listed == belongs:
+			return store.ErrUnchanged
+		case belongs:
+			p.Challenges[id] = o
+		default:
+			delete(p.Challenges, id)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,75 @@
+package players
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/names"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// Rename sets a player's name. The lists of those who deal with them follow a moment later.
+func (s *Service) Rename(ctx context.Context, id, typed string) error {
+	name, err := names.Clean(typed)
+	if err != nil {
+		return err
+	}
+	var others []string
+	err = s.update(ctx, id, func(p *Player) error {
+		others = p.acquaintances(id)
+		if p.Name == name {
+			return store.ErrUnchanged
+		}
+		p.Name = name
+		p.learnName(id, name)
+		return nil
+	})
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	s.eventually(func(ctx context.Context) error {
+		return s.updateAll(ctx, others, func(_ string, other *Player) error {
+			// Read afresh, since a later rename may have overtaken this one.
+			renamed, _, err := s.Get(ctx, id)
+			if err == nil && !other.learnName(id, renamed.NameOf(id)) {
+				return store.ErrUnchanged
+			}
+			return err
+		})
+	})
+	return nil
+}
+
+// acquaintances returns the others whose lists may show this player.
+func (p *Player) acquaintances(self string) []string {
+	known := map[string]wire.Player{}
+	for _, m := range p.Matches {
+		maps.Copy(known, m.Others)
+	}
+	for _, o := range p.Challenges {
+		known[o.From.ID], known[o.To.ID] = wire.Player{}, wire.Player{}
+	}
+	delete(known, self)
+	delete(known, "")
+	return slices.Collect(maps.Keys(known))
+}
+
+// learnName corrects a name throughout the player's lists, and reports whether that changed anything.
+func (p *Player) learnName(id, name string) (changed bool) {
+	for _, m := range p.Matches {
+		if other, plays := m.Others[id]; plays && other.Name != name {
+			m.Others[id], changed = wire.Player{Name: name}, true
+		}
+	}
+	for challenge, o := range p.Challenges {
+		for _, person := range []*wire.Person{&o.From, &o.To} {
+			if person.ID == id && person.Name != name {
+				person.Name, changed = name, true
+			}
+		}
+		p.Challenges[challenge] = o
+	}
+	return changed
+}

@@ -1,0 +1,77 @@
+// Package record keeps finished games, and serves them as records and as frames.
+package record
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// Finished is a finished game as it is stored: its inputs are in the journal, not in the record.
+type Finished struct {
+	ID      string        `json:"-"`
+	Record  engine.Record `json:"record"`
+	Journal Journal       `json:"journal"`
+	Ended   time.Time     `json:"ended"`
+}
+
+var documents = store.Kind[Finished]{Name: "record", Version: 1}
+
+// Archive is all finished games. It is safe for concurrent use.
+type Archive struct {
+	store store.Store
+	// promised has a channel for each record whose id has been shown before it was saved.
+	promised sync.Map
+}
+
+// NewArchive returns the archive in a store.
+func NewArchive(s store.Store) *Archive { return &Archive{store: s} }
+
+// Promise makes readers of a record wait until Release. A ticking game shows
+// its end before saving it, but its seed must stay secret until it cannot be resumed.
+func (a *Archive) Promise(id string) { a.promised.Store(id, make(chan struct{})) }
+
+// Release ends a Promise, if there was one.
+func (a *Archive) Release(id string) {
+	if released, was := a.promised.LoadAndDelete(id); was {
+		close(released.(chan struct{}))
+	}
+}
+
+// File stores a game. Filing it again does nothing.
+func (a *Archive) File(ctx context.Context, game *Finished) error {
+	_, err := documents.Put(ctx, a.store, game.ID, game, 0)
+	if errors.Is(err, store.ErrConflict) {
+		return nil
+	}
+	return err
+}
+
+// Get returns a game's record.
+func (a *Archive) Get(ctx context.Context, id string) (*engine.Record, error) {
+	if released, waiting := a.promised.Load(id); waiting {
+		ctx, cancel := context.WithTimeout(ctx, store.Timeout)
+		defer cancel()
+		select {
+		case <-released.(chan struct{}):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	game, _, err := documents.Get(ctx, a.store, id)
+	if err != nil {
+		return nil, err
+	}
+	game.Record.Truncated = game.Journal.Truncated
+	game.Record.Inputs, err = game.Journal.Inputs()
+	return &game.Record, err
+}
+
+// Sweep deletes the games that ended before cutoff.
+func (a *Archive) Sweep(ctx context.Context, cutoff time.Time) (int, error) {
+	return documents.Sweep(ctx, a.store, func(_ string, game *Finished) bool { return game.Ended.Before(cutoff) })
+}

@@ -1,0 +1,83 @@
+package room
+
+import (
+	"time"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/engine"
+)
+
+// maxUnfiled is how many finished games may wait in memory for a failing disk.
+const maxUnfiled = 4
+
+var errNoSeat = wire.ErrNotAllowed.Errorf("You have no seat in this room, so you can only watch.")
+
+// play serves a request that may change the table.
+func (r *Room) play(request *Request, now time.Time) {
+	seat := r.table.SeatOf(request.Player)
+	switch status := r.status(); {
+	case seat < 0:
+		request.finish(false, errNoSeat)
+	case request.Op != Leave && request.Sub == nil:
+		request.finish(false, wire.ErrNotAllowed.Errorf("Watch this room on this connection before you play in it."))
+	case request.Op == Act && status != wire.Playing:
+		request.finish(false, wire.ErrNotAllowed.Errorf("Moves are taken only while the game is playing, and it is %s.", status))
+	case request.Op != Leave && len(r.unfiled) >= maxUnfiled:
+		request.finish(false, wire.ErrUnavailable.Errorf("The server cannot save games at the moment. Try again soon."))
+	default:
+		r.change(request, now, func(t *table) (engine.Effect, error) { return request.applyTo(t, seat, now) })
+	}
+}
+
+func (r *Request) applyTo(t *table, seat int, now time.Time) (engine.Effect, error) {
+	switch r.Op {
+	case Start:
+		return t.start(seat, now)
+	case Restart:
+		return t.restart(now)
+	case Leave:
+		return t.leave(seat, now)
+	default:
+		return t.step(engine.Input{Kind: engine.Move, Seat: engine.SeatAt(seat), Move: r.Move, Args: r.Args}, now)
+	}
+}
+
+// change applies something to the table, for a request that may be nil. A game
+// without ticks changes a copy and shows it once it is saved; a ticking game shows first and saves behind.
+func (r *Room) change(request *Request, now time.Time, apply func(*table) (engine.Effect, error)) {
+	next, seed, ended := r.table, r.table.Seed, r.table.Record
+	if r.tick == 0 {
+		next = r.table.clone()
+	}
+	effect, err := apply(next)
+	if err != nil || effect == engine.Unchanged {
+		r.answer(request, false, err)
+		return
+	}
+	justEnded := next.Record != "" && next.Record != ended
+	if r.tick == 0 {
+		r.saveThenShow(next, request, justEnded, now)
+		return
+	}
+	if justEnded {
+		r.env.Archive.Promise(next.Record)
+		r.unfiled = append(r.unfiled, r.finished(next))
+	}
+	if next.Seed != seed {
+		r.nextTick = time.Time{}
+	}
+	r.dirty = true
+	if effect == engine.Minor {
+		r.answer(request, r.showState(request), nil)
+		return
+	}
+	r.saveSoon(now)
+	r.answer(request, r.showAll(request, now), nil)
+}
+
+func (r *Room) answer(request *Request, answered bool, err error) {
+	if request != nil && request.Op == Leave {
+		request.Summary = r.table.summary()
+	}
+	request.finish(answered, err)
+}

@@ -1,0 +1,158 @@
+package room
+
+import (
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
+	"github.com/throwdown-games/throwdown/hub/internal/record"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// retryAfter is the pause after a failed save.
+const retryAfter = time.Second
+
+// saver is a room's dealings with the store. One save is under way at a time.
+type saver struct {
+	rev       store.Rev
+	saving    *save
+	dirty     bool      // the table is not what the store has
+	saveAt    time.Time // when to save a dirty table; zero if it can wait for a change that matters
+	unfiled   []*record.Finished
+	announced int // the epoch that the players' lists were last given
+	stopping  bool
+}
+
+// save is one write of a room. It runs beside the loop, and comes back through the inbox.
+type save struct {
+	doc     document
+	records []*record.Finished
+	rev     store.Rev
+	err     error
+
+	next    *table   // to show once saved, in a game without ticks
+	request *Request // that made next
+}
+
+func (r *Room) saveSoon(now time.Time) {
+	r.dirty, r.saveAt = true, loop.Earliest(r.saveAt, now)
+}
+
+func (r *Room) saveIfDue(now time.Time) {
+	if r.saving != nil || !loop.Due(r.saveAt, now) {
+		return
+	}
+	if errors.Is(r.closed, store.ErrNotFound) {
+		r.beginSave(&save{}, func(*save) error { return r.markSetAside() })
+		return
+	}
+	r.beginSave(&save{doc: r.table.snapshot(now), records: r.unfiled}, r.write)
+}
+
+func (r *Room) saveThenShow(next *table, request *Request, justEnded bool, now time.Time) {
+	s := &save{doc: next.snapshot(now), next: next, request: request}
+	if justEnded {
+		s.records = append(s.records, r.finished(next))
+	}
+	r.beginSave(s, r.write)
+}
+
+func (r *Room) beginSave(s *save, write func(*save) error) {
+	s.rev = r.rev
+	r.saving, r.dirty, r.saveAt = s, false, time.Time{}
+	go func() {
+		s.err = write(s)
+		r.inbox.Post(s)
+	}()
+}
+
+// write files the records first, so that a room never names one that is missing.
+func (r *Room) write(s *save) error {
+	ctx := r.env.Context
+	for _, finished := range s.records {
+		if err := r.env.Archive.File(ctx, finished); err != nil {
+			return err
+		}
+	}
+	rev, err := documents.Put(ctx, r.env.Store, r.id, &s.doc, s.rev)
+	if errors.Is(err, store.ErrConflict) {
+		// An earlier write that seemed to fail went through. What watchers saw is what counts.
+		_, rev, err = documents.Update(ctx, r.env.Store, r.id, func(doc *document) error {
+			*doc = s.doc
+			return nil
+		})
+	}
+	if err == nil {
+		s.rev = rev
+	}
+	return err
+}
+
+func (r *Room) saved(s *save, now time.Time) {
+	r.saving, r.rev, r.current = nil, s.rev, s.request
+	switch {
+	case s.err != nil:
+		r.saveFailed(s, now)
+	case errors.Is(r.closed, store.ErrNotFound):
+		r.releaseRecords(s.records)
+		s.request.finish(false, r.closed)
+	default:
+		r.announce(s.doc.Summary)
+		r.releaseRecords(s.records)
+		if s.next == nil {
+			r.unfiled = r.unfiled[len(s.records):]
+		} else {
+			r.adopt(s.next, s.request, now)
+		}
+	}
+	r.keepTime(now)
+	for r.saving == nil && len(r.waiting) > 0 {
+		request := r.waiting[0]
+		r.waiting = r.waiting[1:]
+		r.serve(request, now)
+	}
+}
+
+func (r *Room) saveFailed(s *save, now time.Time) {
+	r.env.Log.Debug("cannot save a room", "room", r.id, "error", s.err)
+	s.request.finish(false, s.err)
+	r.dirty, r.saveAt = true, now.Add(retryAfter)
+	if r.stopping {
+		r.env.Log.Error("a room's last changes were not saved", "room", r.id, "error", s.err)
+	}
+}
+
+// adopt shows a table that has been saved.
+func (r *Room) adopt(next *table, request *Request, now time.Time) {
+	for i, seat := range r.table.Seats {
+		next.Seats[i].Came = seat.Came // it may have changed during the save
+	}
+	r.table = next
+	r.answer(request, r.showAll(request, now), nil)
+}
+
+func (r *Room) announce(room Summary) {
+	if !room.Solo() && room.Epoch > r.announced {
+		r.announced = room.Epoch
+		r.env.Announce(r.id, room)
+	}
+}
+
+func (r *Room) finished(t *table) *record.Finished {
+	players := map[engine.Seat]engine.Player{}
+	for i, seat := range t.Seats {
+		players[engine.SeatAt(i)] = engine.Player{ID: seat.Player, Name: r.seats[i].name}
+	}
+	return &record.Finished{ID: t.Record, Journal: t.Journal, Ended: t.Ended, Record: engine.Record{
+		Version: engine.RecordVersion, Game: t.Game, RulesVersion: t.RulesVersion, Players: players, Options: t.Options, Seed: t.Seed,
+		Result: engine.Outcome{Winner: t.session.Result().Winner, State: must(json.Marshal(t.session.View(engine.Spectator)))},
+	}}
+}
+
+func (r *Room) releaseRecords(records []*record.Finished) {
+	for _, finished := range records {
+		r.env.Archive.Release(finished.ID)
+	}
+}

@@ -1,0 +1,107 @@
+package session
+
+import (
+	"slices"
+	"time"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+)
+
+// maxPending is how many unanswered requests make the reader wait.
+const maxPending = 64
+
+// job is a request from when it is read until it is answered. The jobs of one
+// lane run one at a time, in order; a slow one holds up no other lane.
+type job struct {
+	wire.Request
+	lane     string
+	received time.Time
+	refusal  error
+	// result, if set, takes the outcome in place of the client.
+	result chan error
+}
+
+// laneOf returns a request's topic. What concerns the player, and what could not be read, belongs to "me".
+func laneOf(request *wire.Request) string {
+	switch {
+	case request.Op == "ping":
+		return "" // never behind the disk, since clients judge the link by it
+	case request.Topic != "" && needs[request.Op] == needsTopic:
+		return request.Topic
+	default:
+		return wire.TopicMe
+	}
+}
+
+func (s *session) submit(j *job) {
+	s.mu.Lock()
+	first := s.firstIn(j.lane) == nil
+	s.pending = append(s.pending, j)
+	s.mu.Unlock()
+	if first {
+		s.start(j)
+	}
+}
+
+// finish answers a job and starts the next in its lane. It never waits, so a loop may call it.
+func (s *session) finish(j *job, ok wire.Message, err error) {
+	if j.result != nil {
+		j.result <- err
+	} else {
+		s.reply(j, ok, err)
+	}
+	s.advance(j)
+}
+
+func (s *session) advance(finished *job) {
+	s.mu.Lock()
+	at := slices.Index(s.pending, finished)
+	s.pending = slices.Delete(s.pending, at, at+1)
+	next := s.firstIn(finished.lane)
+	s.eased.Signal()
+	s.mu.Unlock()
+	if next != nil {
+		s.start(next)
+	}
+}
+
+func (s *session) firstIn(lane string) *job {
+	for _, j := range s.pending {
+		if j.lane == lane {
+			return j
+		}
+	}
+	return nil
+}
+
+// awaitPending is for the reader alone.
+func (s *session) awaitPending(atMost int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.pending) > atMost {
+		s.eased.Wait()
+	}
+}
+
+// start runs a job without waiting: whatever needs the store gets a goroutine.
+func (s *session) start(j *job) {
+	if j.refusal != nil {
+		s.finish(j, wire.Message{}, j.refusal)
+		return
+	}
+	switch j.Op {
+	case "ping":
+		s.finish(j, wire.Message{}, nil)
+	case "watch":
+		s.watch(j)
+	case "unwatch":
+		s.unwatch(j)
+	case "act", "start", "restart":
+		s.play(j)
+	default:
+		go func() {
+			ok, err := s.serve(j)
+			s.finish(j, ok, err)
+		}()
+	}
+}
