@@ -1,0 +1,50 @@
+// Command throwdown is the Throwdown game server.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/rpsls"
+	"github.com/throwdown-games/throwdown/engine/tetris"
+)
+
+type commands struct {
+	Serve serveCommand `cmd:"" help:"Run the game server."`
+}
+
+const description = `Throwdown is a real-time multiplayer game server.
+
+Example:
+
+  throwdown serve`
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+
+	parser := kong.Must(&commands{},
+		kong.Name("throwdown"), kong.Description(description), kong.DefaultEnvars("THROWDOWN"),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	args := os.Args[1:]
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		parser.Errorf("%s (see throwdown --help)", err)
+		os.Exit(2)
+	}
+	parser.FatalIfErrorf(command.Run())
+}
+
+// games returns the games that this command ships. A tick of 0 is Tetris's own.
+func games(tick time.Duration) []engine.Game {
+	return []engine.Game{rpsls.New(), rpsls.Classic(), tetris.New(tick)}
+}

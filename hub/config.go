@@ -1,0 +1,127 @@
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"regexp"
+	"time"
+
+	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/hub/internal/gate"
+)
+
+// Config sets up a [Hub]. Only Games and DataDir are required.
+type Config struct {
+	// Games are the games to host.
+	Games []engine.Game
+	// DefaultGame is the game of a challenge that names none. The default is the first that has matches.
+	DefaultGame string
+	// Listed names the games whose solo rooms the lobby lists. Matches are always listed.
+	Listed []string
+
+	// DataDir is the folder of the embedded store. It is made if it is missing.
+	DataDir string
+	// Retention is how long absent players and finished games are kept. The default is 30 days.
+	Retention time.Duration
+	// Grace is how long a player may be away from a match. The default is 40 seconds.
+	Grace time.Duration
+
+	// PublicURL is the origin that players use, such as "https://games.example.com",
+	// if that is not the one that requests carry. With https, cookies are Secure.
+	PublicURL string
+	// AllowOrigins are further origins whose pages may connect.
+	AllowOrigins []string
+	// TrustedProxies are the peers whose X-Forwarded-For and X-Forwarded-Proto
+	// are believed. Nil means loopback, and an empty slice none.
+	TrustedProxies []netip.Prefix
+
+	// MaxConns caps all WebSocket connections. The default is 50,000.
+	MaxConns int
+	// MaxConnsPerAddr caps those of one client address that is not loopback. The default is 1,000.
+	MaxConnsPerAddr int
+	// NewPlayersPerAddr caps the new players of one such address in a minute. The default is 300.
+	NewPlayersPerAddr int
+
+	// Logger takes the server's log. The default is [slog.Default].
+	Logger *slog.Logger
+}
+
+// settings is a Config that has been checked and has its defaults.
+type settings struct {
+	Config
+	games   map[string]engine.Game
+	origins gate.Origins
+}
+
+func (c Config) resolve() (*settings, error) {
+	if c.Retention < 0 || c.Grace < 0 || c.MaxConns < 0 || c.MaxConnsPerAddr < 0 || c.NewPlayersPerAddr < 0 {
+		return nil, errors.New("no time or cap in the config may be negative")
+	}
+	c.Retention, c.Grace = cmp.Or(c.Retention, 30*24*time.Hour), cmp.Or(c.Grace, 40*time.Second)
+	c.MaxConns, c.MaxConnsPerAddr, c.NewPlayersPerAddr = cmp.Or(c.MaxConns, 50_000), cmp.Or(c.MaxConnsPerAddr, 1000), cmp.Or(c.NewPlayersPerAddr, 300)
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	if c.TrustedProxies == nil {
+		c.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+	}
+	s := &settings{Config: c, games: map[string]engine.Game{}}
+	return s, errors.Join(s.resolveGames(), s.resolveOrigins())
+}
+
+func (s *settings) resolveOrigins() (err error) {
+	if s.PublicURL != "" {
+		if s.PublicURL, err = gate.ParseOrigin(s.PublicURL); err != nil {
+			return fmt.Errorf("the public URL %w", err)
+		}
+		s.origins = append(s.origins, s.PublicURL)
+	}
+	for _, text := range s.AllowOrigins {
+		origin, err := gate.ParseOrigin(text)
+		if err != nil {
+			return fmt.Errorf("the allowed origin %w", err)
+		}
+		s.origins = append(s.origins, origin)
+	}
+	return nil
+}
+
+func (s *settings) resolveGames() error {
+	if len(s.Games) == 0 {
+		return errors.New("the config has no games")
+	}
+	for _, game := range s.Games {
+		info := game.Info()
+		if err := checkGame(info); err != nil {
+			return fmt.Errorf("the game %q %w", info.Name, err)
+		}
+		if s.games[info.Name] != nil {
+			return fmt.Errorf("two games are named %q", info.Name)
+		}
+		s.games[info.Name] = game
+		if s.DefaultGame == "" && info.Seats > 0 {
+			s.DefaultGame = info.Name
+		}
+	}
+	for _, name := range append([]string{s.DefaultGame}, s.Listed...) {
+		if name != "" && s.games[name] == nil {
+			return fmt.Errorf("the config names the game %q, which is not among its games", name)
+		}
+	}
+	return nil
+}
+
+var gameName = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
+
+func checkGame(info engine.Info) error {
+	switch {
+	case !gameName.MatchString(info.Name):
+		return errors.New("needs a name of 1 to 32 of a-z, 0-9, - and _")
+	case info.Seats < 0 || info.Seats == 1 || info.Seats > 26 || (info.Seats == 0 && !info.Solo):
+		return errors.New("must have 2 to 26 seats, or be solo, or both")
+	case info.Tick < 0:
+		return errors.New("has a negative tick")
+	}
+	return nil
+}
