@@ -35,7 +35,6 @@ linters:
     - revive
     - sloglint
     - testifylint
-    - thelper
     - unconvert
     - unparam
     - usestdlibvars
