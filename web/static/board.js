@@ -1,0 +1,82 @@
+/** @import { Pen } from "./canvas.js" */
+/** @import { Tetris } from "./types.js" */
+
+const COLUMNS = 10;
+const OPEN_ROWS = 4;
+const BORDER = 0.25; // in cells
+
+/** @type {Record<string, string[]>} */
+const PIECES = {
+  O: ["OO", "OO"],
+  I: ["I", "I", "I", "I"],
+  S: [".SS", "SS."],
+  Z: ["ZZ.", ".ZZ"],
+  L: ["L.", "L.", "LL"],
+  J: [".J", ".J", "JJ"],
+  T: ["TTT", ".T."],
+};
+
+/** The picture on the lobby's Tetris card. @type {Tetris} */
+export const SAMPLE_BOARD = {
+  rows: { 0: "I.........", 1: "IL.......J", 2: "ILZZ...OOJ", 3: "ILLZZ.SOOJ" },
+  piece: { kind: "T", x: 4, y: -2, n: 1 },
+};
+
+/** Turns the grid's coordinates into whole device pixels. @typedef {{x: (column: number) => number, y: (row: number) => number, cell: number}} Scale */
+
+/** Paints the grid, the open rows above it and the piece, to fill the canvas. @param {Pen} pen @param {Tetris} state */
+export function paintBoard(pen, { rows, piece }) {
+  const lines = Object.values(rows);
+  const cell = Math.min(pen.width / (COLUMNS + 2 * BORDER), pen.height / (lines.length + OPEN_ROWS + BORDER));
+  /** @type {Scale} */
+  const scale = {
+    x: (column) => Math.round(pen.width / 2 + (column - COLUMNS / 2) * cell),
+    y: (row) => Math.round(pen.height + (row - lines.length - BORDER) * cell),
+    cell,
+  };
+  paintGrid(pen, scale, lines.length);
+  paintCells(pen, scale, lines, 0, 0);
+  if (piece) paintCells(pen, scale, PIECES[piece.kind], piece.x, piece.y);
+}
+
+/** @param {Pen} pen @param {Scale} scale @param {number} rows */
+function paintGrid({ ctx, theme }, { x, y, cell }, rows) {
+  const [width, height, border] = [x(COLUMNS) - x(0), y(rows) - y(0), Math.floor(BORDER * cell)];
+  ctx.fillStyle = theme("well-border");
+  ctx.beginPath();
+  ctx.roundRect(x(0) - border, y(0) - border, width + 2 * border, height + 2 * border, border * 1.5);
+  ctx.fill();
+  ctx.fillStyle = theme("well");
+  ctx.fillRect(x(0), y(0), width, height);
+  ctx.fillStyle = theme("well-line");
+  const line = Math.ceil(cell / 32);
+  for (let column = 1; column < COLUMNS; column++) ctx.fillRect(x(column), y(0), line, height);
+  for (let row = 1; row < rows; row++) ctx.fillRect(x(0), y(row), width, line);
+}
+
+/** @param {Pen} pen @param {Scale} scale @param {string[]} lines @param {number} left @param {number} top */
+function paintCells(pen, scale, lines, left, top) {
+  lines.forEach((line, row) => {
+    [...line].forEach((kind, column) => {
+      if (kind !== ".") paintCell(pen, scale, kind, left + column, top + row);
+    });
+  });
+}
+
+/** @param {Pen} pen @param {Scale} scale @param {string} kind @param {number} column @param {number} row */
+function paintCell({ ctx, theme }, { x, y, cell }, kind, column, row) {
+  const edge = Math.ceil(cell / 28);
+  const [left, top] = [x(column) + edge, y(row) + edge];
+  const [width, height] = [x(column + 1) - left - edge, y(row + 1) - top - edge];
+  /** @param {string} colour @param {[number, number, number, number]} box */
+  const fill = (colour, ...box) => {
+    ctx.fillStyle = colour;
+    ctx.beginPath();
+    ctx.roundRect(...box, cell / 7);
+    ctx.fill();
+  };
+  fill(theme("ink"), left - edge, top - edge, width + 2 * edge, height + 2 * edge);
+  fill(theme(`piece-${kind.toLowerCase()}`), left, top, width, height);
+  fill("#0003", left, top + height * 0.82, width, height * 0.18);
+  fill("#fff8", left + width * 0.14, top + height * 0.13, width * 0.42, height * 0.13);
+}

@@ -1,0 +1,128 @@
+/** @import { Pen } from "./canvas.js" */
+/** @import { Scene } from "./scene.js" */
+import { reducedMotion, surface } from "./canvas.js";
+import { paintShape } from "./shapes.js";
+
+const CLASH_MS = 320;
+const HEIGHT = 300; // the scene's own units; its origin is the centre
+
+/**
+ * Runs the canvas on which rounds are revealed. The verdict is there from the first frame;
+ * only the shapes move, so that two equal rounds in a row are still seen as two.
+ * @param {HTMLCanvasElement} canvas @param {AbortSignal} signal @param {Scene} first
+ * @returns {(scene: Scene) => boolean} Shows a scene, and tells whether it was news.
+ */
+export function startReveal(canvas, signal, first) {
+  let scene = first;
+  let shownAt = -CLASH_MS;
+  const repaint = surface(canvas, signal, (pen) => {
+    const progress = reducedMotion.matches ? 1 : Math.min(1, (performance.now() - shownAt) / CLASH_MS);
+    paintScene(pen, scene, progress);
+    if (progress < 1) repaint();
+  });
+  return (next) => {
+    if (JSON.stringify(next) === JSON.stringify(scene)) return false;
+    scene = next;
+    if (scene.tone !== "idle") shownAt = performance.now();
+    repaint();
+    return true;
+  };
+}
+
+/** @param {Pen} pen @param {Scene} scene @param {number} progress */
+function paintScene(pen, scene, progress) {
+  const { ctx, theme } = pen;
+  const width = (pen.width / pen.height) * HEIGHT;
+  const spread = Math.min(width * 0.26, 150);
+  ctx.fillStyle = theme(scene.tone);
+  ctx.fillRect(0, 0, pen.width, pen.height);
+  ctx.translate(pen.width / 2, pen.height / 2);
+  ctx.scale(pen.height / HEIGHT, pen.height / HEIGHT);
+  paintBackdrop(ctx, scene, width, spread);
+
+  const offset = spread + 70 * (1 - progress) ** 3;
+  paintSide(pen, scene, 0, -offset, progress);
+  paintSide(pen, scene, 1, offset, progress);
+
+  ctx.fillStyle = theme(scene.tone === "lose" || scene.tone === "idle" ? "cream" : "ink");
+  ctx.textAlign = "center";
+  ctx.textBaseline = "middle";
+  /** @param {string} text @param {string} font @param {number} y */
+  const write = (text, font, y) => {
+    ctx.font = `${font} ${theme("font")}`;
+    ctx.fillText(text, 0, y, width - 32);
+  };
+  write(scene.caption.toUpperCase(), "800 14px", -130);
+  write(scene.tone === "tie" ? "=" : "vs", "italic 900 30px", -36);
+  write(scene.headline, "italic 900 42px", 82);
+  write(scene.detail, "700 22px", 122);
+}
+
+/**
+ * Rays for a win, rain for a loss and level bars for a tie, so that none rests on colour alone.
+ * @param {CanvasRenderingContext2D} ctx @param {Scene} scene @param {number} width @param {number} spread
+ */
+function paintBackdrop(ctx, { tone, winner }, width, spread) {
+  ctx.fillStyle = { win: "#ffffff4d", lose: "#00000024", tie: "#ffffff52", idle: "#ffffff12" }[tone];
+  ctx.beginPath();
+  if (tone === "tie") {
+    for (let y = -HEIGHT / 2; y < HEIGHT / 2; y += 40) ctx.rect(-width / 2, y, width, 20);
+  } else if (tone === "lose") {
+    for (let x = -width / 2; x < width / 2 + 120; x += 44) {
+      polygon(ctx, [x, -150], [x + 18, -150], [x - 102, 150], [x - 120, 150]);
+    }
+  } else {
+    const centre = tone === "idle" ? 0 : (2 * winner - 1) * spread;
+    for (let ray = 0; ray < 32; ray += 2) {
+      ctx.moveTo(centre, -36);
+      ctx.arc(centre, -36, width + HEIGHT, (ray * Math.PI) / 16, ((ray + 1) * Math.PI) / 16);
+    }
+  }
+  ctx.fill();
+}
+
+/** @param {Pen} pen @param {Scene} scene @param {number} side @param {number} x @param {number} progress */
+function paintSide({ ctx, theme }, { drawings, winner }, side, x, progress) {
+  const standing = winner < 0 ? 0 : winner === side ? 1 : -1;
+  const radius = 62 + standing * 9 * progress;
+  ctx.save();
+  ctx.translate(x, -36);
+  if (standing > 0) paintBurst(ctx, radius, theme);
+  if (standing < 0) {
+    ctx.translate(0, 12 * progress);
+    ctx.rotate(Math.sign(x) * 0.4 * progress);
+  }
+  paintShape(ctx, drawings[side], radius);
+  if (standing < 0) {
+    ctx.fillStyle = "#221a3a4d";
+    ctx.beginPath();
+    ctx.arc(0, 0, radius, 0, 2 * Math.PI);
+    ctx.fill();
+  }
+  ctx.restore();
+}
+
+/** @param {CanvasRenderingContext2D} ctx @param {number} radius @param {Pen["theme"]} theme */
+function paintBurst(ctx, radius, theme) {
+  const points = Array.from({ length: 32 }, (_, i) => {
+    const [reach, angle] = [radius + (i % 2 ? 6 : 20), (i * Math.PI) / 16];
+    return [reach * Math.cos(angle), reach * Math.sin(angle)];
+  });
+  Object.assign(ctx, {
+    fillStyle: theme("gold"),
+    strokeStyle: theme("ink"),
+    lineWidth: 3,
+    lineJoin: "round",
+  });
+  ctx.beginPath();
+  polygon(ctx, ...points);
+  ctx.fill();
+  ctx.stroke();
+}
+
+/** @param {CanvasRenderingContext2D} ctx @param {number[][]} points */
+function polygon(ctx, ...points) {
+  ctx.moveTo(points[0][0], points[0][1]);
+  for (const [x, y] of points) ctx.lineTo(x, y);
+  ctx.closePath();
+}

@@ -1,0 +1,129 @@
+import assert from "node:assert/strict";
+import { afterEach, beforeEach, mock, test } from "node:test";
+import { connect } from "../static/throwdown.js";
+
+let sockets, statuses, server, page;
+const socket = () => sockets.at(-1);
+const settled = () => new Promise(setImmediate);
+
+class FakeSocket {
+  static OPEN = 1;
+  readyState = 1;
+  sent = [];
+  constructor(url) {
+    this.url = url;
+    sockets.push(this);
+  }
+  send(text) {
+    this.sent.push(JSON.parse(text));
+  }
+  close() {}
+  say(message) {
+    this.onmessage({ data: JSON.stringify(message) });
+  }
+  greet() {
+    this.say({ type: "state", topic: "me", seq: 1, data: {} });
+  }
+  requests() {
+    return this.sent.map(({ op, topic, game }) => `${op} ${topic ?? game ?? ""}`.trim());
+  }
+}
+
+beforeEach(() => {
+  mock.timers.enable({ apis: ["setTimeout"] });
+  [sockets, statuses, page] = [[], [], new EventTarget()];
+  Object.assign(globalThis, {
+    WebSocket: FakeSocket,
+    location: { search: "?profile=3" },
+    addEventListener: page.addEventListener.bind(page),
+  });
+  server = connect({ onStatus: (status) => statuses.push(status) });
+  socket().greet();
+});
+
+afterEach(() => {
+  server.close();
+  mock.timers.reset();
+});
+
+test("the socket lies beside the module's folder, and carries the page's profile", () => {
+  assert.equal(socket().url.href, new URL("../ws?profile=3", import.meta.url).href);
+});
+
+test("patches are merged into new views, and a gap in them brings a fresh watch", () => {
+  const views = [];
+  server.watch("r", (view) => views.push(view));
+  socket().say({ type: "state", topic: "r", seq: 7, data: { a: { b: 1, c: 2 }, d: 3 } });
+  socket().say({ type: "patch", topic: "r", seq: 8, data: { a: { b: null }, e: { f: 0 } } });
+  socket().say({ type: "patch", topic: "r", seq: 10, data: { d: 4 } });
+  assert.deepEqual(views, [
+    { a: { b: 1, c: 2 }, d: 3 },
+    { a: { c: 2 }, d: 3, e: { f: 0 } },
+  ]);
+  assert.deepEqual(socket().requests(), ["watch r", "watch r"]);
+});
+
+test("a topic is unwatched when its last watcher stops", () => {
+  const [first, second] = [server.watch("r", () => {}), server.watch("r", () => {})];
+  first.stop();
+  assert.ok(!socket().requests().includes("unwatch r"));
+  second.stop();
+  assert.equal(socket().requests().at(-1), "unwatch r");
+});
+
+test("a room that is left before it has opened is unwatched", async () => {
+  server.open("tetris", assert.fail).stop();
+  socket().say({ type: "state", topic: "r", seq: 1, data: {} });
+  socket().say({ type: "ok", re: 1, topic: "r" });
+  await settled();
+  assert.deepEqual(socket().requests(), ["open tetris", "unwatch r"]);
+});
+
+test("after a drop, topics are watched again and no move is replayed", async () => {
+  const room = server.watch("r", () => {});
+  const inFlight = room.request("act");
+  socket().onclose({ code: 1012, reason: "" });
+  await assert.rejects(inFlight, { code: "offline" });
+  await assert.rejects(room.request("act"), { code: "offline" });
+  mock.timers.tick(250);
+  socket().greet();
+  assert.deepEqual(socket().requests(), ["watch r"]);
+  assert.deepEqual(statuses, ["online", "reconnecting", "online"]);
+});
+
+test("a silent link is pinged, and given up within ten seconds", () => {
+  mock.timers.tick(3000);
+  assert.deepEqual(socket().requests(), ["ping"]);
+  mock.timers.tick(5000);
+  assert.equal(statuses.at(-1), "reconnecting");
+});
+
+test("it redials for ever, never hammering and never waiting over five seconds", () => {
+  const waits = [];
+  for (let attempt = 1; attempt <= 100; attempt++) {
+    socket().onclose({ code: 1006, reason: "" });
+    let wait = 0;
+    for (; sockets.length === attempt && wait <= 5000; wait += 25) mock.timers.tick(25);
+    waits.push(wait);
+  }
+  const settledWaits = waits.slice(5);
+  assert.ok(waits[0] <= 250);
+  assert.ok(settledWaits.every((wait) => wait >= 2500 && wait <= 5000));
+  assert.ok(new Set(settledWaits).size > 10, "the waits are jittered");
+});
+
+test("it redials at once when the network or the tab returns", () => {
+  for (const event of ["online", "visibilitychange"]) {
+    const before = sockets.length;
+    socket().onclose({ code: 1006, reason: "" });
+    page.dispatchEvent(new Event(event));
+    assert.equal(sockets.length, before + 1);
+  }
+});
+
+test("a close for breaking the rules is final", () => {
+  socket().onclose({ code: 1008, reason: "" });
+  mock.timers.tick(60_000);
+  page.dispatchEvent(new Event("online"));
+  assert.deepEqual([sockets.length, statuses.at(-1)], [1, "closed"]);
+});

@@ -1,0 +1,153 @@
+import {
+  button,
+  expect,
+  expectNoSidewaysScroll,
+  nameField,
+  PHONE,
+  rename,
+  test,
+} from "./support/fixtures.js";
+import { bestLanding, drawnBoard, expectedBoard, wiretap } from "./support/tetris.js";
+
+const EMPTY = Array(24).fill("..........");
+const placed = ({ rows }) => Object.values(rows).join("").replaceAll(".", "").length;
+
+async function start(page) {
+  await button(page, "Start game").click();
+  await expect(page.locator(".state")).toHaveText("Game on");
+}
+
+async function press(page, key, times) {
+  for (let i = 0; i < times; i++) await page.keyboard.press(key);
+}
+
+function expectDrawn(page, tap) {
+  return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass();
+}
+
+test.describe("with gravity held", () => {
+  test.use({ tick: "1h" });
+
+  test("the button stands above an empty grid, and the three arrows move the piece", async ({ visit }) => {
+    const tap = wiretap();
+    const page = await visit("/play/tetris", { before: tap.before });
+    const canvas = page.locator(".well canvas");
+    for (const part of [button(page, "Start game"), canvas]) await expect(part).toBeInViewport({ ratio: 1 });
+    const [above, below] = [await button(page, "Start game").boundingBox(), await canvas.boundingBox()];
+    expect(above.y + above.height).toBeLessThanOrEqual(below.y);
+    expect(await drawnBoard(page)).toEqual(EMPTY);
+
+    await start(page);
+    await expectDrawn(page, tap);
+    const { y } = tap.state.piece;
+    for (const key of ["ArrowUp", "Space", "x"]) await page.keyboard.press(key);
+    await press(page, "ArrowRight", 3);
+    await press(page, "ArrowLeft", 1);
+    await press(page, "ArrowDown", 5);
+    await expect.poll(() => tap.state.piece).toMatchObject({ x: 2, y: y + 5 });
+    expect(tap.sent.filter(({ op }) => op === "act")).toHaveLength(9);
+    await expectDrawn(page, tap);
+  });
+
+  test("arrows do not scroll the page, and in the name field they move only the caret", async ({ visit }) => {
+    const tap = wiretap();
+    const page = await visit("/play/tetris", {
+      name: "Ada",
+      before: tap.before,
+      viewport: { width: 400, height: 500 },
+    });
+    await start(page);
+    expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBeGreaterThan(600);
+    const { y } = tap.state.piece;
+    await press(page, "ArrowDown", 8);
+    await press(page, "ArrowRight", 3);
+    await expect.poll(() => tap.state.piece).toMatchObject({ x: 3, y: y + 8 });
+    expect(await page.evaluate(() => scrollY)).toBe(0);
+
+    await nameField(page).press("End");
+    await press(page, "ArrowLeft", 2);
+    expect(await nameField(page).evaluate((input) => input.selectionStart)).toBe(1);
+    await rename(page, "Bo");
+    await page.keyboard.press("ArrowDown");
+    await expect.poll(() => tap.state.piece).toMatchObject({ x: 3, y: y + 9 });
+  });
+
+  test("board and buttons fit a small phone, and the buttons play", async ({ visit }) => {
+    const tap = wiretap();
+    const page = await visit("/play/tetris", { ...PHONE, before: tap.before });
+    await start(page);
+    for (const part of [".well canvas", ".pad"])
+      await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
+    const { y } = tap.state.piece;
+    for (const move of ["Right", "Right", "Down", "Left"]) await button(page, move).tap();
+    await expect.poll(() => tap.state.piece).toMatchObject({ x: 1, y: y + 1 });
+    await expectDrawn(page, tap);
+    await expectNoSidewaysScroll(page);
+  });
+
+  test("a spectator sees the game as it stands, is counted, and cannot move", async ({ visit }) => {
+    const [played, watched] = [wiretap(), wiretap()];
+    const ada = await visit("/play/tetris?profile=2", { name: "Ada", before: played.before });
+    await start(ada);
+    await press(ada, "ArrowRight", 4);
+    await expect.poll(() => played.state.piece.x).toBe(4);
+
+    const fan = await visit("/", { before: watched.before });
+    await fan.getByRole("link", { name: /Ada Tetris/ }).click();
+    await expectDrawn(fan, played);
+    await expect(ada.getByLabel("Link for spectators")).toHaveValue(fan.url());
+    await expect(ada.locator(".watchers")).toHaveText("1 watching");
+
+    await press(fan, "ArrowLeft", 2);
+    await ada.keyboard.press("ArrowRight");
+    await expect.poll(() => watched.state.piece.x).toBe(5);
+    await expectDrawn(fan, played);
+    expect(watched.sent.filter(({ op }) => op === "act")).toEqual([]);
+
+    await ada.getByRole("link", { name: "Lobby", exact: true }).click();
+    await expect(fan.locator(".stamp")).toHaveText("Paused");
+    await ada.goBack();
+    await expect(fan.locator(".stamp")).toBeHidden();
+    await fan.close();
+    await expect(ada.locator(".watchers")).toHaveText("0 watching");
+  });
+});
+
+test.describe("with fast gravity", () => {
+  test.use({ tick: "25ms" });
+
+  test("left alone the game ends, and a spectator stays for the next", async ({ visit }) => {
+    const tap = wiretap();
+    const ada = await visit("/play/tetris", { before: tap.before });
+    await expect(ada.getByLabel("Link for spectators")).toHaveValue(/\/watch\//);
+    const fan = await visit(await ada.getByLabel("Link for spectators").inputValue());
+    await expect(fan.locator(".state")).toHaveText("Waiting for the start");
+    await button(ada, "Start game").click();
+    for (const page of [ada, fan]) {
+      await expect(page.locator(".stamp")).toHaveText("Game over", { timeout: 30_000 });
+      await expectDrawn(page, tap);
+    }
+    await expect(button(fan, "New Game")).toBeHidden();
+    await expect(button(ada, "New Game")).toBeFocused();
+    await ada.keyboard.press("Enter");
+    await expect(fan.locator(".state")).toHaveText("Live");
+  });
+
+  test("a filled row is cleared", async ({ visit }) => {
+    test.slow(); // the pieces are random, so it may take more than one game
+    const tap = wiretap();
+    const page = await visit("/play/tetris", { before: tap.before });
+    const again = button(page, "New Game");
+    await start(page);
+    while (placed(tap.state) === 4 * (tap.state.piece.n - 1)) {
+      const { n, x } = tap.state.piece;
+      await press(page, "ArrowRight", bestLanding(tap.state).x - x);
+      const landed = async () => tap.state.piece.n !== n || (await again.isVisible());
+      await expect.poll(landed, { intervals: [10] }).toBe(true);
+      if (await again.isVisible()) await again.click();
+    }
+    await expect(again).toBeVisible({ timeout: 30_000 });
+    expect((4 * (tap.state.piece.n - 1) - placed(tap.state)) % 10).toBe(0);
+    await expectDrawn(page, tap);
+  });
+});
