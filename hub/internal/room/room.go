@@ -140,7 +140,7 @@ func (r *Room) load() {
 	for i, seat := range r.table.Seats {
 		r.seats[i].name = r.env.Name(seat.Player)
 	}
-	r.announce(r.table.Summary) // in case a crash came between the room's save and theirs
+	r.announce(r.table.summary()) // in case a crash came between the room's save and theirs
 }
 
 func (r *Room) handle(message any, now time.Time) {
