@@ -85,6 +85,12 @@ func (s *session) open(name string) (string, error) {
 }
 
 func (s *session) watchSolo(game engine.Game) (string, error) {
+	s.mu.Lock()
+	fits := s.fits(s.member.Player().Solo[game.Info().Name])
+	s.mu.Unlock()
+	if !fits { // before a room is made, since a refusal changes nothing
+		return "", errTooManyTopics
+	}
 	roomID, err := s.Players.SoloRoom(s.Context, s.member.ID, game)
 	if err != nil {
 		return "", err

@@ -14,6 +14,8 @@ import (
 
 const maxTopics = 64
 
+var errTooManyTopics = wire.ErrNotAllowed.Errorf("A connection can watch at most %d topics.", maxTopics)
+
 // watch is a subscription. Only the job at the head of its topic's lane uses it.
 type watch struct {
 	sub  *topic.Sub
@@ -36,14 +38,19 @@ func (s *session) subscribe(name string) (*watch, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	maps.DeleteFunc(s.watches, func(_ string, w *watch) bool { return w.sub.Closed() })
+	if !s.fits(name) {
+		return nil, errTooManyTopics
+	}
 	if s.watches[name] == nil {
-		if len(s.watches) >= maxTopics {
-			return nil, wire.ErrNotAllowed.Errorf("A connection can watch at most %d topics.", maxTopics)
-		}
 		s.watches[name] = &watch{sub: s.outbox.Subscribe(name)}
 	}
 	return s.watches[name], nil
+}
+
+// fits forgets the topics that have ended, and reports whether this one can be watched. The caller holds mu.
+func (s *session) fits(name string) bool {
+	maps.DeleteFunc(s.watches, func(_ string, w *watch) bool { return w.sub.Closed() })
+	return s.watches[name] != nil || len(s.watches) < maxTopics
 }
 
 func isRoom(name string) bool { return name != wire.TopicMe && name != wire.TopicLobby }
@@ -97,6 +104,9 @@ func (s *session) stopWatching(name string) bool {
 		return false
 	}
 	w.sub.Close()
+	s.mu.Lock()
+	delete(s.watches, name) // or it would keep the room in memory
+	s.mu.Unlock()
 	switch name {
 	case wire.TopicMe:
 		s.Directory.UnwatchMe(s.member, w.sub)
