@@ -19,7 +19,8 @@ type Directory struct {
 	loops sync.WaitGroup
 
 	members  map[string]*Member
-	arrivals list.List // of *Member, longest online first
+	departed map[string]*Member // until their Requests have refilled, so that reconnecting gains nothing
+	arrivals list.List          // of *Member, longest online first
 	queues   map[string][]*Member
 	rooms    map[string]*room.Room
 	stopping bool
@@ -30,7 +31,8 @@ type Directory struct {
 func Start(env *room.Env, listed []string) *Directory {
 	d := &Directory{
 		env: env, inbox: loop.NewMailbox[func()](), done: make(chan struct{}),
-		members: map[string]*Member{}, queues: map[string][]*Member{}, rooms: map[string]*room.Room{},
+		members: map[string]*Member{}, departed: map[string]*Member{},
+		queues: map[string][]*Member{}, rooms: map[string]*room.Room{},
 	}
 	d.openLobby(listed)
 	go d.run()

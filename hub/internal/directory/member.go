@@ -22,6 +22,9 @@ const (
 	MaxConnections = 16
 	maxListed      = 50
 	maxFound       = 20
+
+	requestsPerSecond = 20
+	requestBurst      = 100
 )
 
 // Member is a player who is online.
@@ -64,7 +67,10 @@ func (d *Directory) Join(id string, bot bool) (m *Member) {
 }
 
 func (d *Directory) newMember(id string) *Member {
-	m := &Member{ID: id, Requests: rate.NewLimiter(20, 100)}
+	m := &Member{ID: id, Requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
+	if earlier := d.departed[id]; earlier != nil {
+		m.Requests = earlier.Requests
+	}
 	m.expiry.Ring = func() {
 		d.tell(func() {
 			if m.expiry.Set(time.Time{}); m.connections > 0 {
@@ -89,8 +95,20 @@ func (d *Directory) Part(m *Member) {
 			d.arrivals.Remove(m.arrival)
 		}
 		delete(d.members, m.ID)
+		d.rememberRate(m)
 		d.env.Metrics.Players.Dec()
 		d.lobbyChanged()
+	})
+}
+
+func (d *Directory) rememberRate(m *Member) {
+	d.departed[m.ID] = m
+	time.AfterFunc(requestBurst*time.Second/requestsPerSecond, func() {
+		d.tell(func() {
+			if d.departed[m.ID] == m {
+				delete(d.departed, m.ID)
+			}
+		})
 	})
 }
 
