@@ -62,5 +62,6 @@ export function onGameKey(signal, listener) {
 
 /** Gives an element the focus that a hidden button dropped. @param {HTMLElement} element */
 export function offerFocus(element) {
-  if (document.activeElement?.matches("body, main, [hidden]")) element.focus({ preventScroll: true });
+  const dropped = document.activeElement?.matches("body, main, [hidden], [hidden] *");
+  if (dropped) element.focus({ preventScroll: true });
 }

@@ -1,6 +1,6 @@
 /** @import { Duel, GameScreen, Room, Seat } from "./types.js" */
 /** @import { Subscription } from "./throwdown.js" */
-import { copyOf, find, onGameKey, setShown, setText } from "./dom.js";
+import { copyOf, find, offerFocus, onGameKey, setShown, setText } from "./dom.js";
 import { announce, complain, complainOfMove } from "./notices.js";
 import { startReveal } from "./reveal.js";
 import { go } from "./router.js";
@@ -30,6 +30,7 @@ export function showDuel(screen, room, first) {
   offerActions(page, room, () => view.status === "over");
 
   return (/** @type {Room<Duel>} */ next) => {
+    const ended = next.status === "over" && view.status !== "over";
     view = next;
     const scene = sceneOf(view);
     const verdict = `${scene.caption}: ${scene.headline} ${scene.detail}`;
@@ -38,6 +39,7 @@ export function showDuel(screen, room, first) {
     markRule(view.state.last?.reason);
     renderScoreboard(page, view);
     renderControls(page, view);
+    if (ended) offerFocus(find(page, ".rematch"));
   };
 }
 
@@ -68,6 +70,7 @@ function offerShapes(group, shapes, signal, pick) {
 function offerActions(page, room, isOver) {
   const dialog = find(page, "dialog", HTMLDialogElement);
   const leave = () => room.request("leave").then(() => go(""), complain);
+  find(page, ".to-rules").onclick = () => find(page, ".rules").scrollIntoView();
   find(page, ".restart").onclick = () => room.request("restart").catch(complain);
   find(page, ".rematch").onclick = () => room.request("start").catch(complain);
   find(page, ".leave").onclick = () => (isOver() ? leave() : dialog.showModal());

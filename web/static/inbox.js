@@ -75,10 +75,11 @@ function reportChallenges(server, previous, me) {
   }
   for (const [id, { from, to }] of Object.entries(previous.challenges)) {
     if (me.challenges[id] || from.id !== me.id || !to) continue;
-    server.request("peek", { challenge: id }).then(({ status }) => {
+    const peeked = server.request("peek", { challenge: id }).catch(() => ({ status: "unknown" }));
+    peeked.then(({ status }) => {
       if (status === "declined") toast(`${to.name} declined your challenge.`);
       if (status === "expired") toast(`${to.name} did not answer your challenge.`);
-    }, complain);
+    });
   }
 }
 

@@ -41,7 +41,7 @@ export function promptOf(room) {
   const rival = nameOf(room, far);
   if (status !== "over") {
     if (!you) return `Round ${state.round}: picks stay secret until both are in`;
-    return state.pick ? `Waiting for ${rival}…` : `Round ${state.round}: pick your shape`;
+    return state.pick ? "Waiting for the other pick…" : `Round ${state.round}: pick your shape`;
   }
   const leaver = Object.values(seats).find(({ left }) => left);
   if (leaver || !you) return leaver ? `${leaver.name} has left.` : "Stay here in case of a rematch.";

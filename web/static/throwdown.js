@@ -208,7 +208,8 @@ class Topics {
   /** @param {Watcher} watcher @returns {Subscription} */
   add(watcher) {
     this.#watchers.add(watcher);
-    this.#attach(watcher);
+    if (watcher.topic === "me") queueMicrotask(() => this.#catchUp(watcher));
+    else this.#attach(watcher);
     return {
       request: (op, fields) =>
         watcher.topic ? this.#request(op, { ...fields, topic: watcher.topic }) : Promise.reject(offline()),
@@ -218,10 +219,10 @@ class Topics {
     };
   }
 
-  /** @param {boolean} online */
+  /** A new socket is subscribed to "me" and to nothing else. @param {boolean} online */
   reset(online) {
     this.#latest.clear();
-    if (online) for (const watcher of this.#watchers) this.#attach(watcher);
+    for (const watcher of this.#watchers) if (online && watcher.topic !== "me") this.#attach(watcher);
   }
 
   /** @param {Fields} message */
@@ -246,8 +247,7 @@ class Topics {
       if (watcher.game) {
         watcher.topic = (await this.#request("open", { game: watcher.game })).topic;
         if (!this.#watchers.has(watcher)) return this.#release(watcher.topic);
-        const opened = this.#latest.get(watcher.topic);
-        if (opened) watcher.onView(opened.view);
+        this.#catchUp(watcher);
       }
       // Also after open, which an earlier watcher's unwatch may have crossed.
       await this.#request("watch", { topic: watcher.topic });
@@ -257,6 +257,12 @@ class Topics {
       if (["unavailable", "rate_limited"].includes(error.code)) this.#retry(watcher);
       watcher.onError?.(error);
     }
+  }
+
+  /** @param {Watcher} watcher */
+  #catchUp(watcher) {
+    const latest = this.#latest.get(watcher.topic);
+    if (latest && this.#watchers.has(watcher)) watcher.onView(latest.view);
   }
 
   /** @param {Watcher} watcher */
@@ -275,7 +281,7 @@ class Topics {
   /** @param {string} topic @param {number} seq @param {unknown} view */
   #publish(topic, seq, view) {
     this.#latest.set(topic, { seq, view });
-    for (const watcher of this.#watching(topic)) if (this.#watchers.has(watcher)) watcher.onView(view);
+    for (const watcher of this.#watching(topic)) this.#catchUp(watcher);
   }
 
   /** @param {string} topic */

@@ -13,7 +13,7 @@ test("a match is played to three with secret picks, and a rematch needs both", a
   const [ada, bo] = await startMatch(visit, {}, PHONE);
   const fan = await visit(ada.url().replace("/match/", "/watch/"));
   await button(ada, "Spock").click();
-  await expect(prompt(ada)).toHaveText("Waiting for Bo…");
+  await expect(prompt(ada)).toHaveText("Waiting for the other pick…");
   await expect(bo.locator(".far .note")).toHaveText("Picked");
   await expect(fan.locator(".near .note")).toHaveText("Picked");
   for (const page of [bo, fan]) await expect(reveal(page)).not.toHaveAccessibleName(/Spock/);
@@ -32,6 +32,7 @@ test("a match is played to three with secret picks, and a rematch needs both", a
   await expectScores(ada, 3, 1, 1);
   await expectScores(bo, 1, 1, 3);
 
+  await expect(button(ada, "Rematch")).toBeFocused();
   await button(bo, "Rematch").tap();
   await expect(prompt(ada)).toHaveText("Bo wants a rematch!");
   await expectScores(ada, 3, 1, 1);

@@ -4,7 +4,7 @@ import { expect, test } from "./support/fixtures.js";
 
 test("take the README's screenshot", async ({ visit }) => {
   const [ada, bo] = await startMatch(visit, {
-    viewport: { width: 1120, height: 720 },
+    viewport: { width: 1120, height: 770 },
     reducedMotion: "reduce",
   });
   await playRound(1, [ada, "Paper"], [bo, "Lizard"]);

@@ -94,6 +94,8 @@ test("classic has three shapes, and plays by touch on a small phone", async ({ v
   await expect(button(page, "Scissors")).toBeInViewport({ ratio: 1 });
   await button(page, "Scissors").tap();
   await expect(reveal(page)).toHaveAccessibleName(/Round 1.*Scissors/);
+  await button(page, "Rules").tap();
+  await expect(page.getByText("Paper covers Rock", { exact: true })).toBeInViewport();
   await expectNoSidewaysScroll(page);
 });
 

@@ -76,6 +76,8 @@ test.describe("with gravity held", () => {
     const tap = wiretap();
     const page = await visit("/play/tetris", { ...PHONE, before: tap.before });
     await start(page);
+    await button(await visit("/"), `Challenge ${await nameField(page).inputValue()}`).click();
+    await expect(button(page, "Accept")).toBeInViewport();
     for (const part of [".well canvas", ".pad"])
       await expect(page.locator(part)).toBeInViewport({ ratio: 1 });
     const { y } = tap.state.piece;
