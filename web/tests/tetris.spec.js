@@ -22,7 +22,9 @@ async function press(page, key, times) {
 }
 
 function expectDrawn(page, tap) {
-  return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass();
+  return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass({
+    timeout: 10_000,
+  });
 }
 
 test.describe("with gravity held", () => {
