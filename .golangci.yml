@@ -120,7 +120,10 @@ linters:
     rules:
       - linters: [forbidigo]
         path-except: ^engine/
-      # Tests draw from seeded generators on purpose.
+      # Tests draw from seeded generators, and run programs and read files that they made.
       - linters: [gosec]
         path: _test\.go$
-        text: G404
+        text: G404|G204|G304
+      - linters: [errcheck]
+        path: _test\.go$
+        source: ^\s*defer 

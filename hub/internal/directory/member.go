@@ -127,7 +127,7 @@ func (d *Directory) Update(id string, player *players.Player, rev store.Rev) {
 		}
 		if me.Name != m.entry.Name {
 			m.folded = names.Fold(me.Name)
-			for roomID := range me.Rooms {
+			for _, roomID := range player.Rooms() {
 				if r, live := d.rooms[roomID]; live {
 					r.Rename(id, me.Name)
 				}

@@ -1,6 +1,7 @@
 package players
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,8 +19,12 @@ func (s *Service) Accept(ctx context.Context, player, id string) (string, error)
 	if err != nil {
 		return "", err
 	}
+	defer s.accepting.hold(player, c.From)()
+	if c, _, err = s.challenge(ctx, id); err != nil {
+		return "", err
+	}
 	if slices.Contains(c.Joined, player) {
-		return ids.Derive(id), s.settle(ctx, id)
+		return s.conclude(ctx, id, "")
 	}
 	own, err := s.checkAccept(ctx, player, c)
 	if err != nil {
@@ -33,7 +38,8 @@ func (s *Service) Accept(ctx context.Context, player, id string) (string, error)
 			return "", err
 		}
 		if status == wire.Accepted {
-			return s.conclude(ctx, own, id)
+			_, err := s.conclude(ctx, own, id)
+			return "", cmp.Or(err, wire.ErrNotAllowed.Errorf("This challenge has been withdrawn: its maker accepted yours."))
 		}
 	}
 	if _, err := s.decide(ctx, id, func(c *challenge) error { return c.join(player) }); err != nil {
@@ -66,12 +72,8 @@ func (s *Service) checkAccept(ctx context.Context, player string, c *challenge) 
 	if err != nil {
 		return "", err
 	}
-	maker, _, err := s.Get(ctx, c.From)
-	if err != nil {
+	if err := s.otherMayPlay(ctx, c.From); err != nil {
 		return "", err
-	}
-	if maker.MayPlay() != nil {
-		return "", wire.ErrNotAllowed.Errorf("%s is already in %d running matches.", maker.NameOf(c.From), maxRunningMatches)
 	}
 	acceptor.tidy(time.Now())
 	own, _ = acceptor.challengeTo(player, c.From)
@@ -192,6 +194,7 @@ func (s *Service) settle(ctx context.Context, id string, former ...string) error
 
 func (s *Service) list(ctx context.Context, id string, c *challenge, players, former []string) error {
 	o := s.offer(ctx, c)
+	defer s.catchRenames(ctx, o.names(), players)
 	everyone := slices.Compact(slices.Sorted(slices.Values(slices.Concat(players, former))))
 	return s.updateAll(ctx, everyone, func(player string, p *Player) error {
 		belongs := c.status() == wire.Open && slices.Contains(players, player)

@@ -161,7 +161,12 @@ func (s *Service) issue(ctx context.Context, c *challenge) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	defer s.catchRenames(ctx, o.names(), []string{c.From})
 	return id, s.settle(ctx, id)
+}
+
+func (o offer) names() map[string]wire.Player {
+	return map[string]wire.Player{o.From.ID: {Name: o.From.Name}, o.To.ID: {Name: o.To.Name}}
 }
 
 func (s *Service) offer(ctx context.Context, c *challenge) offer {

@@ -97,12 +97,9 @@ func (p *Player) Running() (count int) {
 	return count
 }
 
-// MayStart returns an error if starting this room would be one running match too many.
-func (p *Player) MayStart(room string) error {
-	if m, listed := p.Matches[room]; listed && !m.Until.IsZero() {
-		return p.MayPlay()
-	}
-	return nil
+// Rooms returns the ids of all rooms in which the player is known to have a seat, those they left included.
+func (p *Player) Rooms() []string {
+	return slices.AppendSeq(slices.Collect(maps.Values(p.Solo)), maps.Keys(p.Matches))
 }
 
 // MayPlay returns an error if the player has no room for another running match.

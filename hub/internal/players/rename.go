@@ -26,11 +26,15 @@ func (s *Service) Rename(ctx context.Context, id, typed string) error {
 		p.learnName(id, name)
 		return nil
 	})
-	if err != nil || len(others) == 0 {
-		return err
+	if err == nil && len(others) > 0 {
+		s.spreadName(id, others)
 	}
+	return err
+}
+
+func (s *Service) spreadName(id string, lists []string) {
 	s.eventually(func(ctx context.Context) error {
-		return s.updateAll(ctx, others, func(_ string, other *Player) error {
+		return s.updateAll(ctx, lists, func(_ string, other *Player) error {
 			// Read afresh, since a later rename may have overtaken this one.
 			renamed, _, err := s.Get(ctx, id)
 			if err == nil && !other.learnName(id, renamed.NameOf(id)) {
@@ -39,7 +43,15 @@ func (s *Service) Rename(ctx context.Context, id, typed string) error {
 			return err
 		})
 	})
-	return nil
+}
+
+// catchRenames corrects the names that changed while they were being written into some players' lists.
+func (s *Service) catchRenames(ctx context.Context, written map[string]wire.Player, lists []string) {
+	for id, player := range written {
+		if id != "" && s.Name(ctx, id) != player.Name {
+			s.spreadName(id, lists)
+		}
+	}
 }
 
 // acquaintances returns the others whose lists may show this player.

@@ -75,6 +75,7 @@ func (s *Service) Follow(ctx context.Context, roomID string, summary room.Summar
 	for i, seat := range summary.Seats {
 		seated[i], named[seat.Player] = seat.Player, wire.Player{Name: s.Name(ctx, seat.Player)}
 	}
+	defer s.catchRenames(ctx, named, seated)
 	return s.updateAll(ctx, seated, func(id string, p *Player) error {
 		_, offered := p.Challenges[summary.Challenge]
 		delete(p.Challenges, summary.Challenge)
@@ -107,4 +108,26 @@ func (p *Player) follow(id, roomID string, summary room.Summary, named map[strin
 		p.Unanswered = slices.DeleteFunc(p.Unanswered, func(a attempt) bool { return summary.SeatOf(a.To) >= 0 })
 	}
 	return true
+}
+
+// MayRematch returns an error if playing a finished match again would give any of its players one running match too many.
+func (s *Service) MayRematch(ctx context.Context, player *Player, roomID string) error {
+	m := player.Matches[roomID]
+	if m.Until.IsZero() {
+		return nil
+	}
+	for id := range m.Others {
+		if err := s.otherMayPlay(ctx, id); err != nil {
+			return err
+		}
+	}
+	return player.MayPlay()
+}
+
+func (s *Service) otherMayPlay(ctx context.Context, id string) error {
+	other, _, err := s.Get(ctx, id)
+	if err == nil && other.MayPlay() != nil {
+		return wire.ErrNotAllowed.Errorf("%s is already in %d running matches.", other.NameOf(id), maxRunningMatches)
+	}
+	return err
 }

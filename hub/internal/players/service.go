@@ -23,6 +23,8 @@ type Service struct {
 	Changed func(id string, player *Player, rev store.Rev)
 	// Online reports whether a player is connected.
 	Online func(id string) bool
+
+	accepting locks
 }
 
 // Get returns a player. One who has never done anything is not stored, and has revision 0.

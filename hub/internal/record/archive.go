@@ -31,7 +31,7 @@ type Archive struct {
 // NewArchive returns the archive in a store.
 func NewArchive(s store.Store) *Archive { return &Archive{store: s} }
 
-// Promise makes readers of a record wait until Release. A ticking game shows
+// Promise makes AwaitFiled wait until Release. A ticking game shows
 // its end before saving it, but its seed must stay secret until it cannot be resumed.
 func (a *Archive) Promise(id string) { a.promised.Store(id, make(chan struct{})) }
 
@@ -51,17 +51,19 @@ func (a *Archive) File(ctx context.Context, game *Finished) error {
 	return err
 }
 
-// Get returns a game's record.
-func (a *Archive) Get(ctx context.Context, id string) (*engine.Record, error) {
+// AwaitFiled returns once a record is no longer only promised.
+func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
 	if released, waiting := a.promised.Load(id); waiting {
-		ctx, cancel := context.WithTimeout(ctx, store.Timeout)
-		defer cancel()
 		select {
 		case <-released.(chan struct{}):
 		case <-ctx.Done():
-			return nil, ctx.Err()
 		}
 	}
+	return ctx.Err()
+}
+
+// Get returns a game's record.
+func (a *Archive) Get(ctx context.Context, id string) (*engine.Record, error) {
 	game, _, err := documents.Get(ctx, a.store, id)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,31 +25,44 @@ type Routes struct {
 func (rt *Routes) Mount(mux *http.ServeMux) {
 	rt.turn = make(chan struct{}, 1)
 	mux.Handle("GET /api/records/{record}", rt.serve(func(record *engine.Record, _ engine.Game) (any, error) { return record, nil }))
-	mux.Handle("GET /api/records/{record}/frames", rt.serve(func(record *engine.Record, game engine.Game) (any, error) {
-		rt.turn <- struct{}{}
-		defer func() { <-rt.turn }()
-		return Shoot(record, game)
-	}))
+	mux.Handle("GET /api/records/{record}/frames", rt.serve(func(record *engine.Record, game engine.Game) (any, error) { return Shoot(record, game) }))
 }
 
-func (rt *Routes) serve(present func(*engine.Record, engine.Game) (any, error)) http.HandlerFunc {
+type presenter func(*engine.Record, engine.Game) (any, error)
+
+func (rt *Routes) prepare(ctx context.Context, id string, present presenter) (any, error) {
+	ctx, cancel := context.WithTimeout(ctx, store.Timeout)
+	defer cancel()
+	if err := rt.Archive.AwaitFiled(ctx, id); err != nil {
+		return nil, err
+	}
+	select {
+	case rt.turn <- struct{}{}:
+		defer func() { <-rt.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	record, err := rt.Archive.Get(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	game, known := rt.Games[record.Game]
+	if !known || game.Info().Version != record.RulesVersion {
+		return nil, fmt.Errorf("version %d of the game %q is not hosted here", record.RulesVersion, record.Game)
+	}
+	return present(record, game)
+}
+
+func (rt *Routes) serve(present presenter) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		var body any
-		record, err := rt.Archive.Get(r.Context(), r.PathValue("record"))
-		if err == nil {
-			if game, known := rt.Games[record.Game]; known && game.Info().Version == record.RulesVersion {
-				body, err = present(record, game)
-			} else {
-				err = fmt.Errorf("version %d of the game %q is not hosted here", record.RulesVersion, record.Game)
-			}
-		}
+		body, err := rt.prepare(r.Context(), r.PathValue("record"), present)
 		w.Header().Set("Content-Type", "application/json")
 		switch {
 		case errors.Is(err, store.ErrNotFound):
 			w.WriteHeader(http.StatusNotFound)
 			body = wire.Message{Type: wire.TypeError, Code: wire.ErrNotFound, Message: "There is no such record. It may have expired."}
 		case err != nil:
-			rt.Log.Warn("cannot serve a record", "record", r.PathValue("record"), "error", err)
+			rt.Log.Warn("cannot serve a record", "error", err)
 			w.WriteHeader(http.StatusServiceUnavailable)
 			body = wire.Message{Type: wire.TypeError, Code: wire.ErrUnavailable, Message: "This record cannot be read at the moment."}
 		}

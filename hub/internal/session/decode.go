@@ -10,6 +10,9 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 )
 
+// maxArgs is small because a move's args are saved with its game, and published in its record.
+const maxArgs = 256
+
 // The field that an op cannot do without.
 const (
 	needsNothing   = ""
@@ -74,6 +77,8 @@ func checkFields(r *wire.Request) error {
 		return wire.ErrBadRequest.Errorf(`The op "act" needs a "move".`)
 	case r.Op == "act" && r.Args != nil && r.Args[0] != '{':
 		return wire.ErrBadRequest.Errorf(`The field "args" must be an object.`)
+	case r.Op == "act" && len(r.Args) > maxArgs:
+		return wire.ErrBadRequest.Errorf(`The field "args" can have at most %d bytes.`, maxArgs)
 	case r.Op == "challenge" && r.To != nil && *r.To == "":
 		return wire.ErrBadRequest.Errorf(`The field "to" must be a player's id. Leave it out for an invite.`)
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -22,10 +23,12 @@ type job struct {
 }
 
 // laneOf returns a request's topic. What concerns the player, and what could not be read, belongs to "me".
-func laneOf(request *wire.Request) string {
+func (s *session) laneOf(request *wire.Request) string {
 	switch {
 	case request.Op == "ping":
 		return "" // never behind the disk, since clients judge the link by it
+	case request.Op == "open":
+		return cmp.Or(s.member.Player().Solo[request.Game], wire.TopicMe)
 	case request.Topic != "" && needs[request.Op] == needsTopic:
 		return request.Topic
 	default:
@@ -93,7 +96,7 @@ func (s *session) start(j *job) {
 	case "ping":
 		s.finish(j, wire.Message{}, nil)
 	case "watch":
-		s.watch(j)
+		s.watch(j.Topic, func(err error) { s.finish(j, wire.Message{Topic: j.Topic}, err) })
 	case "unwatch":
 		s.unwatch(j)
 	case "act", "start", "restart":

@@ -23,7 +23,7 @@ func (s *session) serve(j *job) (ok wire.Message, err error) {
 	case "find":
 		ok.Players = s.Directory.Find(*j.Name)
 	case "open":
-		ok.Topic, err = s.open(j.Game)
+		ok.Topic, err = s.open(j.Game, j.lane)
 	case "leave":
 		err = s.leave(j.Topic)
 	case "challenge":
@@ -67,7 +67,7 @@ func (s *session) match(name string, chosen engine.Options) (engine.Game, engine
 	return game, options, nil
 }
 
-func (s *session) open(name string) (string, error) {
+func (s *session) open(name, lane string) (string, error) {
 	game, err := s.game(name)
 	if err != nil {
 		return "", err
@@ -75,16 +75,16 @@ func (s *session) open(name string) (string, error) {
 	if !game.Info().Solo {
 		return "", wire.ErrBadRequest.Errorf("%s cannot be played alone. Challenge someone.", game.Info().Title)
 	}
-	roomID, err := s.watchSolo(game)
+	roomID, err := s.watchSolo(game, lane)
 	if roomID != "" && errors.Is(err, store.ErrNotFound) { // it was set aside, so make another
 		if _, err = s.Players.Forget(s.Context, s.member.ID, roomID); err == nil {
-			return s.watchSolo(game)
+			return s.watchSolo(game, lane)
 		}
 	}
 	return roomID, err
 }
 
-func (s *session) watchSolo(game engine.Game) (string, error) {
+func (s *session) watchSolo(game engine.Game, lane string) (string, error) {
 	s.mu.Lock()
 	fits := s.fits(s.member.Player().Solo[game.Info().Name])
 	s.mu.Unlock()
@@ -95,9 +95,13 @@ func (s *session) watchSolo(game engine.Game) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	j := &job{Request: wire.Request{Op: "watch", Topic: roomID}, lane: roomID, result: make(chan error, 1)}
-	s.submit(j)
-	return roomID, <-j.result
+	result := make(chan error, 1)
+	if roomID == lane {
+		s.watch(roomID, func(err error) { result <- err })
+	} else { // the room is new, so the request could not be put in its lane
+		s.submit(&job{Request: wire.Request{Op: "watch", Topic: roomID}, lane: roomID, result: result})
+	}
+	return roomID, <-result
 }
 
 func (s *session) leave(roomID string) error {

@@ -95,7 +95,7 @@ func (s *session) receive(message []byte, text bool) {
 	s.Metrics.Received.Inc()
 	j := &job{received: time.Now()}
 	j.refusal = decode(message, text, &j.Request)
-	j.lane = laneOf(&j.Request)
+	j.lane = s.laneOf(&j.Request)
 
 	limiter := s.member.Requests
 	if j.Op == "act" || j.Op == "ping" {

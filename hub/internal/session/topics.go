@@ -62,29 +62,27 @@ func checkTopic(name string) error {
 	return nil
 }
 
-func (s *session) watch(j *job) {
-	w, err := s.subscribe(j.Topic)
-	watching := func() { s.finish(j, wire.Message{Topic: j.Topic}, err) }
-	switch {
+// watch subscribes to a topic and then calls done, which must not wait.
+func (s *session) watch(name string, done func(error)) {
+	switch w, err := s.subscribe(name); {
 	case err != nil:
-		watching()
-	case j.Topic == wire.TopicMe:
-		s.Directory.WatchMe(s.member, w.sub, watching)
-	case j.Topic == wire.TopicLobby:
-		s.Directory.WatchLobby(w.sub, watching)
+		done(err)
+	case name == wire.TopicMe:
+		s.Directory.WatchMe(s.member, w.sub, func() { done(nil) })
+	case name == wire.TopicLobby:
+		s.Directory.WatchLobby(w.sub, func() { done(nil) })
 	default:
 		request := &room.Request{Op: room.Watch, Player: s.member.ID, Sub: w.sub}
-		request.Done = func(_ bool, refusal error) {
-			if err = refusal; err == nil {
+		request.Done = func(_ bool, err error) {
+			switch {
+			case err == nil:
 				w.room = request.Room
-			} else if w.room == nil {
-				w.sub.Close()
-			} else if errors.Is(err, store.ErrNotFound) {
+			case w.room == nil || errors.Is(err, store.ErrNotFound):
 				w.sub.Gone()
 			}
-			watching()
+			done(err)
 		}
-		s.Directory.Send(j.Topic, request)
+		s.Directory.Send(name, request)
 	}
 }
 
@@ -153,14 +151,19 @@ func (s *session) play(j *job) {
 		s.advance(j)
 	}
 	switch j.Op {
+	case "act":
+		s.sendToRoom(j.Topic, request)
 	case "restart":
 		request.Op = room.Restart
+		s.sendToRoom(j.Topic, request)
 	case "start":
 		request.Op = room.Start
-		if err := s.member.Player().MayStart(j.Topic); err != nil {
-			request.Refuse(err)
-			return
-		}
+		go func() {
+			if err := s.Players.MayRematch(s.Context, s.member.Player(), j.Topic); err != nil {
+				request.Refuse(err)
+				return
+			}
+			s.sendToRoom(j.Topic, request)
+		}()
 	}
-	s.sendToRoom(j.Topic, request)
 }

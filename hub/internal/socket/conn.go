@@ -58,7 +58,7 @@ func readLimited(reader io.Reader, message []byte) ([]byte, error) {
 		message = slices.Grow(message, 64)
 		n, err := reader.Read(message[len(message):cap(message)])
 		message = message[:len(message)+n]
-		if err == io.EOF && len(message) <= maxMessage { //nolint:errorlint // a wrapped EOF is a cut connection
+		if err == io.EOF && len(message) <= maxMessage { // a wrapped EOF is a cut connection
 			return message, nil
 		}
 		if err != nil && len(message) <= maxMessage {

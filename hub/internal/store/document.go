@@ -59,7 +59,7 @@ func (k Kind[T]) Delete(ctx context.Context, s Store, id string, rev Rev) error 
 	return s.Delete(ctx, k.key(id), rev)
 }
 
-// ErrUnchanged, from the function given to Update, says that there is nothing to write.
+// ErrUnchanged is how the function given to Update says that there is nothing to write.
 var ErrUnchanged = errors.New("unchanged")
 
 // Update applies change to a document, or to a zero one if there is none, and
