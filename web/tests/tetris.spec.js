@@ -17,8 +17,9 @@ async function start(page) {
   await expect(page.locator(".state")).toHaveText("Game on");
 }
 
-async function press(page, key, times) {
-  for (let i = 0; i < times; i++) await page.keyboard.press(key);
+/** Sends the presses together, so that a busy machine cannot spread them over many ticks. */
+function press(page, key, times) {
+  return Promise.all(Array.from({ length: times }, () => page.keyboard.press(key)));
 }
 
 function expectDrawn(page, tap) {
