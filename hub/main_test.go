@@ -30,9 +30,11 @@ type server struct {
 	t      *testing.T
 	config hub.Config
 	log    logBuffer
+	disk   disk
 	hub    interface {
 		http.Handler
 		Shutdown(ctx context.Context) error
+		Admin() http.Handler
 	}
 }
 
@@ -68,7 +70,7 @@ func newServer(t *testing.T, changes ...func(*hub.Config)) *server {
 }
 
 func (s *server) start() {
-	h, err := hub.New(s.config)
+	h, err := hub.NewWrapped(s.config, s.disk.wrap)
 	require.NoError(s.t, err)
 	s.hub = h
 	s.Swap(h)

@@ -16,7 +16,9 @@ import (
 )
 
 type commands struct {
-	Serve serveCommand `cmd:"" help:"Run the game server."`
+	Serve   serveCommand   `cmd:"" help:"Run the game server."`
+	Verify  verifyCommand  `cmd:"" help:"Replay a finished game's record and confirm its result."`
+	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
 const description = `Throwdown is a real-time multiplayer game server.

@@ -4,12 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/throwdown-games/throwdown/hub"
@@ -18,32 +13,8 @@ import (
 // shutdownTime leaves a margin within the 5 s that operators are promised.
 const shutdownTime = 4500 * time.Millisecond
 
-type serveCommand struct {
-	Addr        string        `default:"127.0.0.1:8080" help:"Where to listen; :8080 opens it to the network."`
-	Data        string        `default:"./data" help:"Folder of the store, made on first start."`
-	PublicURL   string        `placeholder:"URL" help:"The address that players use, behind a proxy."`
-	AllowOrigin []string      `placeholder:"URL" help:"Further page origins that may connect."`
-	Tick        time.Duration `default:"1s" help:"The Tetris tick; other values are for tests and load."`
-	Grace       time.Duration `default:"40s" help:"How long a player may be away from a match."`
-}
-
-func (*serveCommand) Help() string {
-	return "Example:\n\n  throwdown serve --addr :8080 --data /var/lib/throwdown"
-}
-
-func (c *serveCommand) Validate() error {
-	switch {
-	case c.Tick < time.Millisecond:
-		return errors.New("--tick must be at least 1ms")
-	case c.Grace <= 0:
-		return errors.New("--grace must be more than 0")
-	}
-	return nil
-}
-
 func (c *serveCommand) Run(ctx context.Context) error {
-	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
-	data, err := filepath.Abs(c.Data)
+	config, err := c.config()
 	if err != nil {
 		return err
 	}
@@ -51,48 +22,40 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h, err := hub.New(hub.Config{
-		Games: games(c.Tick), DefaultGame: "rpsls", Listed: []string{"tetris"},
-		DataDir: data, Grace: c.Grace, PublicURL: c.PublicURL, AllowOrigins: c.AllowOrigin, Logger: log,
-	})
+	var adminListener net.Listener
+	if c.AdminAddr != "" {
+		if adminListener, err = listen(ctx, "--admin-addr", c.AdminAddr); err != nil {
+			return err
+		}
+	}
+	h, err := hub.New(config)
 	if err != nil {
 		return err
 	}
-	server := newServer(h, log)
-	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
-	fmt.Printf("Throwdown is running. Play at %s\nGames are saved in %s\n", localURL(listener), data)
+
+	// The listeners stay open until the process ends, so that /readyz can say that it is shutting down.
+	failed := make(chan error, 2)
+	go func() { failed <- newServer(h, config.Logger).Serve(listener) }()
+	fmt.Printf("Throwdown is running. Play at %s\n", localURL(listener))
+	if adminListener != nil {
+		go func() { failed <- newAdminServer(h.Admin(), config.Logger).Serve(adminListener) }()
+		fmt.Printf("Admin routes are at %s\n", localURL(adminListener))
+	}
+	fmt.Printf("Games are saved in %s\n", config.DataDir)
 
 	select {
 	case err = <-failed:
 	case <-ctx.Done():
 	}
-	log.Info("shutting down")
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownTime)
+	config.Logger.Info("shutting down")
+	return errors.Join(err, shutDown(h))
+}
+
+func shutDown(h *hub.Hub) error {
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTime)
 	defer cancel()
-	return errors.Join(err, h.Shutdown(ctx), server.Close())
-}
-
-func listen(ctx context.Context, flag, addr string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", strings.TrimSpace(addr))
-	if err != nil {
-		return nil, fmt.Errorf("%w; give %s a free address, as HOST:PORT or :PORT", err, flag)
+	if err := h.Shutdown(ctx); err != nil {
+		return fmt.Errorf("stopped before everything was saved: %w", err)
 	}
-	return listener, nil
-}
-
-func newServer(handler http.Handler, log *slog.Logger) *http.Server {
-	return &http.Server{
-		Handler: handler, ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn), MaxHeaderBytes: 32 << 10,
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 15 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute,
-	}
-}
-
-// localURL returns the address at which this machine reaches the listener.
-func localURL(listener net.Listener) string {
-	addr := *listener.Addr().(*net.TCPAddr)
-	if addr.IP.IsUnspecified() {
-		addr.IP = net.IPv4(127, 0, 0, 1)
-	}
-	return "http://" + addr.String()
+	return nil
 }

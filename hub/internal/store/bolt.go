@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -64,6 +63,7 @@ func OpenBolt(dir string, m *metrics.Set) (*Bolt, error) {
 		err = os.Chmod(path, 0o600) // a restored backup may have been readable by all
 	}
 	if err == nil {
+		discardOldBackups(dir)
 		return &Bolt{db: db, committer: startCommitter(db, m)}, nil
 	}
 	if db != nil {
@@ -174,14 +174,6 @@ func (b *Bolt) Keys(ctx context.Context, prefix string, visit func(key string) e
 		}
 		from = page[len(page)-1] + "\x00"
 	}
-}
-
-// Backup writes a consistent copy of the store's file, while writes go on.
-func (b *Bolt) Backup(w io.Writer) error {
-	return b.db.View(func(tx *bbolt.Tx) error {
-		_, err := tx.WriteTo(w)
-		return err
-	})
 }
 
 // Close implements [Store].
