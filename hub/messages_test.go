@@ -151,8 +151,11 @@ func TestAReaderThatStallsCatchesUp(t *testing.T) {
 			}
 			pass(time.Second)
 		}
-		bo.Resume()
-		pass(time.Second)
+		ada.OK(act(room, "right"))
+		ada.OK(act(room, "right"))
+
+		frames := bo.During(bo.Resume)
+		assert.Equal(t, "state", frames[len(frames)-1].Type, "one state stands for all that was dropped")
 		assert.Equal(t, ada.Get(room, "state"), bo.Get(room, "state"))
 	})
 }
