@@ -38,6 +38,7 @@
 const MAX_MESSAGE_BYTES = 4096;
 const QUIET_MS = 3000;
 const ANSWER_MS = 5000;
+const WAKE_ANSWER_MS = 2000;
 const DIAL_MS = 10000;
 const RETRY_MS = 2000;
 const FIRST_BACKOFF_MS = 250;
@@ -97,6 +98,7 @@ class Link {
   #lastID = 0;
   #failures = 0;
   #timer = 0;
+  #answerBy = Infinity;
   #onMessage;
   #onStatus;
 
@@ -106,7 +108,7 @@ class Link {
     this.#onStatus = onStatus;
     const { signal } = this.#lifetime;
     addEventListener("online", () => this.#wake(), { signal });
-    addEventListener("visibilitychange", () => this.#wake(), { signal });
+    addEventListener("visibilitychange", () => document.hidden || this.#wake(), { signal });
     this.#dial();
   }
 
@@ -165,19 +167,29 @@ class Link {
     this.#pending.clear();
   }
 
+  /** The network or the tab is back, so neither an open socket nor a dial from before can be trusted. */
   #wake() {
-    if (!this.#socket) this.#dial();
+    if (this.#online) return this.#ping(WAKE_ANSWER_MS);
+    this.#hangUp();
+    this.#failures = 0;
+    this.#dial();
   }
 
-  /** The deadline runs from the ping, so a hidden tab's late timers cannot fake a dead link. */
-  #ping() {
+  /**
+   * The deadline runs from the ping, so a hidden tab's late timers cannot fake a dead link.
+   * A second ping never puts it off. @param {number} ms
+   */
+  #ping(ms) {
+    if (performance.now() + ms >= this.#answerBy) return;
+    this.#answerBy = performance.now() + ms;
     this.request("ping").catch(() => {});
-    this.#after(ANSWER_MS, () => this.#redial(""));
+    this.#after(ms, () => this.#redial(""));
   }
 
   /** @param {Fields} message */
   #receive(message) {
-    this.#after(QUIET_MS, () => this.#ping());
+    this.#answerBy = Infinity;
+    this.#after(QUIET_MS, () => this.#ping(ANSWER_MS));
     // A full server accepts and then closes, so only a message proves that we are in.
     if (!this.#online) {
       this.#online = true;

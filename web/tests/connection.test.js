@@ -30,9 +30,11 @@ class FakeSocket {
 }
 
 beforeEach(() => {
-  mock.timers.enable({ apis: ["setTimeout"] });
+  mock.timers.enable({ apis: ["setTimeout", "Date"] });
+  mock.method(performance, "now", () => Date.now());
   [sockets, statuses, page] = [[], [], new EventTarget()];
   Object.assign(globalThis, {
+    document: { hidden: false },
     WebSocket: FakeSocket,
     location: { search: "?profile=3" },
     addEventListener: page.addEventListener.bind(page),
@@ -43,7 +45,7 @@ beforeEach(() => {
 
 afterEach(() => {
   server.close();
-  mock.timers.reset();
+  mock.reset();
 });
 
 test("the socket lies beside the module's folder, and carries the page's profile", () => {
@@ -119,6 +121,33 @@ test("it redials at once when the network or the tab returns", () => {
     page.dispatchEvent(new Event(event));
     assert.equal(sockets.length, before + 1);
   }
+});
+
+test("a dial that hangs is replaced when the network returns, but not when the tab is hidden", () => {
+  socket().onclose({ code: 1006, reason: "" });
+  mock.timers.tick(250);
+  document.hidden = true;
+  page.dispatchEvent(new Event("visibilitychange"));
+  assert.equal(sockets.length, 2);
+  page.dispatchEvent(new Event("online"));
+  assert.equal(sockets.length, 3);
+  assert.equal(sockets[1].onmessage, null);
+});
+
+test("an open socket is tested when the tab returns, and kept if it answers", () => {
+  page.dispatchEvent(new Event("visibilitychange"));
+  assert.deepEqual(socket().requests(), ["ping"]);
+  socket().say({ type: "ok", re: 1 });
+  mock.timers.tick(2000);
+  assert.deepEqual(statuses, ["online"]);
+});
+
+test("a half-dead socket is given up two seconds after the tab returns, however often it does", () => {
+  for (let i = 0; i < 2; i++) {
+    page.dispatchEvent(new Event("visibilitychange"));
+    mock.timers.tick(1000);
+  }
+  assert.deepEqual(statuses, ["online", "reconnecting"]);
 });
 
 test("a close for breaking the rules is final", () => {

@@ -7,26 +7,9 @@ import {
   rename,
   test,
 } from "./support/fixtures.js";
-import { bestLanding, drawnBoard, expectedBoard, wiretap } from "./support/tetris.js";
+import { bestLanding, drawnBoard, expectDrawn, placed, press, start, wiretap } from "./support/tetris.js";
 
 const EMPTY = Array(24).fill("..........");
-const placed = ({ rows }) => Object.values(rows).join("").replaceAll(".", "").length;
-
-async function start(page) {
-  await button(page, "Start game").click();
-  await expect(page.locator(".state")).toHaveText("Game on");
-}
-
-/** Sends the presses together, so that a busy machine cannot spread them over many ticks. */
-function press(page, key, times) {
-  return Promise.all(Array.from({ length: times }, () => page.keyboard.press(key)));
-}
-
-function expectDrawn(page, tap) {
-  return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass({
-    timeout: 10_000,
-  });
-}
 
 test.describe("with gravity held", () => {
   test.use({ tick: "1h" });
@@ -138,21 +121,23 @@ test.describe("with fast gravity", () => {
     await expect(fan.locator(".state")).toHaveText("Live");
   });
 
-  test("a filled row is cleared", async ({ visit }) => {
+  test("a filled row is cleared", async ({ visit, relay }) => {
     test.slow(); // the pieces are random, so it may take more than one game
     const tap = wiretap();
-    const page = await visit("/play/tetris", { before: tap.before });
-    const again = button(page, "New Game");
+    const page = await visit(`${relay.url}/play/tetris`, { before: tap.before });
+    const cleared = () => 4 * (tap.state.piece.n - 1) - placed(tap.state);
+    const until = (done) => expect.poll(done, { intervals: [10] }).toBe(true);
     await start(page);
-    while (placed(tap.state) === 4 * (tap.state.piece.n - 1)) {
+    while (cleared() === 0) {
       const { n, x } = tap.state.piece;
       await press(page, "ArrowRight", bestLanding(tap.state).x - x);
-      const landed = async () => tap.state.piece.n !== n || (await again.isVisible());
-      await expect.poll(landed, { intervals: [10] }).toBe(true);
-      if (await again.isVisible()) await again.click();
+      await until(() => tap.state.piece.n !== n || tap.status === "over");
+      if (tap.status !== "over" || cleared() > 0) continue;
+      await button(page, "New Game").click();
+      await until(() => tap.status === "playing");
     }
-    await expect(again).toBeVisible({ timeout: 30_000 });
-    expect((4 * (tap.state.piece.n - 1) - placed(tap.state)) % 10).toBe(0);
+    relay.silence(); // holds the picture still
     await expectDrawn(page, tap);
+    expect(cleared() % 10).toBe(0);
   });
 });

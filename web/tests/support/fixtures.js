@@ -1,10 +1,9 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
 import { test as base, expect } from "@playwright/test";
+import { Daemon } from "./daemon.js";
+import { startRelay } from "./relay.js";
 
 export { expect };
 
@@ -21,6 +20,12 @@ export const PHONE = {
 export const test = base.extend({
   tick: ["1s", { option: true }],
   grace: ["40s", { option: true }],
+  /** Further settings of the server, as THROWDOWN_ variables. */
+  env: [{}, { option: true }],
+  /** The milliseconds that the relay adds in each direction. */
+  delay: [0, { option: true }],
+  /** Whether sockets are meant to fail, which the browser reports in its console. */
+  outages: [false, { option: true }],
 
   launchOptions: [
     ({ launchOptions }, use) =>
@@ -32,24 +37,28 @@ export const test = base.extend({
     { scope: "worker" },
   ],
 
-  /** The URL of a server of the test's own. */
-  server: async ({ tick, grace }, use) => {
+  /** A server process of the test's own, which it may stop and start again. */
+  daemon: async ({ tick, grace, env }, use) => {
     const data = await mkdtemp(join(tmpdir(), "throwdown-data-"));
-    const flags = ["--addr", "127.0.0.1:0", "--data", data, "--tick", tick, "--grace", grace];
-    const child = spawn(process.env.THROWDOWN_TEST_BINARY, ["serve", ...flags]);
-    const exited = once(child, "exit");
-    let log = "";
-    child.stderr.on("data", (chunk) => (log += chunk));
-    const url = await printedURL(child.stdout);
-    if (!url) throw new Error(`The server did not start: ${log}`);
-    await use(url);
-    child.kill();
-    await exited;
+    const daemon = new Daemon(["--data", data, "--tick", tick, "--grace", grace], env);
+    await daemon.start();
+    await use(daemon);
+    await daemon.stop("SIGTERM");
     await rm(data, { recursive: true });
   },
 
+  /** The daemon's URL. */
+  server: ({ daemon }, use) => use(daemon.url),
+
+  /** A way to the server that can be slowed or cut: visit its `url`. */
+  relay: async ({ server, delay }, use) => {
+    const relay = await startRelay(server, { delay });
+    await use(relay);
+    await relay.close();
+  },
+
   /** Opens a page as a new player, in a browser context of their own. Any error in its console fails the test. */
-  visit: async ({ browser, server }, use) => {
+  visit: async ({ browser, server, outages }, use) => {
     const contexts = [];
     const errors = [];
     await use(async (path, { name, before, ...device } = {}) => {
@@ -65,16 +74,9 @@ export const test = base.extend({
       return page;
     });
     for (const context of contexts) await context.close();
-    expect(errors).toEqual([]);
+    expect(errors.filter((text) => !(outages && text.startsWith("WebSocket connection to")))).toEqual([]);
   },
 });
-
-async function printedURL(stdout) {
-  for await (const line of createInterface(stdout)) {
-    const url = line.match(/http:\/\/[\d.:]+/);
-    if (url) return url[0];
-  }
-}
 
 export const nameField = (page) => page.getByLabel("Your name");
 export const button = (page, name) => page.getByRole("button", { name, exact: true });

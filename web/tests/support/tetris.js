@@ -1,3 +1,5 @@
+import { button, expect } from "./fixtures.js";
+
 // An account of the game from the frames alone, to hold the canvas against.
 
 const PIECES = {
@@ -15,6 +17,7 @@ export function wiretap() {
   const tap = { state: { rows: {} }, sent: [] };
   const receive = ({ payload }) => {
     const { type, data } = JSON.parse(payload);
+    tap.status = data?.status ?? tap.status;
     if (!data?.state) return;
     if (type === "state") tap.state = data.state;
     const { rows, piece } = data.state;
@@ -76,4 +79,22 @@ export function bestLanding({ rows, piece }) {
     landings.push({ x, y, worth: y - 1.5 * gaps.length });
   }
   return landings.sort((a, b) => b.worth - a.worth)[0];
+}
+
+export const placed = ({ rows }) => Object.values(rows).join("").replaceAll(".", "").length;
+
+export async function start(page) {
+  await button(page, "Start game").click();
+  await expect(page.locator(".state")).toHaveText("Game on");
+}
+
+/** Sends the presses together, so that a busy machine cannot spread them over many ticks. */
+export function press(page, key, times) {
+  return Promise.all(Array.from({ length: times }, () => page.keyboard.press(key)));
+}
+
+export function expectDrawn(page, tap) {
+  return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass({
+    timeout: 10_000,
+  });
 }
