@@ -1,10 +1,13 @@
-# Playing needs only Go. Testing and linting also need Node.js with npm.
+# Playing needs only Go. Testing and linting also need Node.js with npm, and testing needs nginx and Caddy.
 
 GOLANGCI_LINT := .cache/golangci-lint
 WEB_PACKAGES  := web/node_modules/.installed
 PLATFORMS     := darwin/arm64 darwin/amd64 windows/amd64
 
-.PHONY: help run test test-go test-web lint lint-go lint-web cross
+# Debian keeps nginx off an ordinary user's PATH.
+export PATH := $(PATH):/usr/sbin
+
+.PHONY: help run test test-go test-web proxies lint lint-go lint-web cross
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -15,8 +18,8 @@ run: ## Start the server; add flags with ARGS="--addr :8080"
 
 test: test-go test-web ## Run every test
 
-test-go: ## Run the Go tests, with the race detector
-	go test -race ./...
+test-go: proxies ## Run the Go tests, with the race detector
+	go test -race -tags proxies ./...
 
 test-web: $(WEB_PACKAGES) ## Run the web client's tests, in a real browser
 	cd web && npm test
@@ -24,7 +27,7 @@ test-web: $(WEB_PACKAGES) ## Run the web client's tests, in a real browser
 lint: lint-go lint-web ## Run every linter
 
 lint-go: $(GOLANGCI_LINT) ## Lint the Go code and check its format
-	$(GOLANGCI_LINT) run ./...
+	$(GOLANGCI_LINT) run --build-tags proxies ./...
 
 lint-web: $(WEB_PACKAGES) ## Lint the web client and check its types
 	cd web && npm run lint
@@ -34,6 +37,17 @@ cross: ## Check that everything builds for macOS and Windows
 		echo "building for $$platform"; \
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./...; \
 	done
+
+# The tests with the tag "proxies" run the configs of docs/deploy in the real programs.
+proxies:
+	@missing=$$(for program in nginx caddy; do command -v $$program >/dev/null || printf ' %s' $$program; done); \
+	if [ -z "$$missing" ]; then :; \
+	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends $$missing; \
+	else \
+		echo "The proxy tests need:$$missing. Install with 'sudo apt-get install$$missing' or 'brew install$$missing'." >&2; \
+		echo "'go test ./...' runs the other Go tests." >&2; exit 1; \
+	fi
 
 # The linter has its own module, which keeps its many requirements out of the product's.
 $(GOLANGCI_LINT): .tools/go.mod .tools/go.sum
