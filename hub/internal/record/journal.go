@@ -61,7 +61,7 @@ func (j *Journal) Inputs() ([]engine.TimedInput, error) {
 			source = &unpacker{rest: j.Packed[position-distance:]}
 		}
 		in := engine.Input{Kind: engine.Kind(source.field()), Seat: engine.Seat(source.field()), Move: string(source.field()), Args: source.field()}
-		if r.failed || source.failed {
+		if r.failed || source.failed || ms < 0 {
 			return nil, errBadJournal
 		}
 		inputs = append(inputs, engine.TimedInput{MS: ms, Input: in})
