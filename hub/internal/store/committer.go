@@ -13,13 +13,14 @@ import (
 
 var errClosed = errors.New("the store is closed")
 
-// write is one Put or, without a value, one Delete.
+// write is one Put or Delete.
 type write struct {
-	key   string
-	value []byte
-	rev   Rev // the one expected, and afterwards the new one
-	err   error
-	done  chan struct{}
+	key    string
+	value  []byte
+	remove bool
+	rev    Rev // the one expected, and afterwards the new one
+	err    error
+	done   chan struct{}
 }
 
 // committer groups writes: all that arrive during one commit share the next, and its two fsyncs.
@@ -38,7 +39,17 @@ func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
 
 // Put implements [Store].
 func (c *committer) Put(ctx context.Context, key string, value []byte, rev Rev) (Rev, error) {
-	w := &write{key: key, value: value, rev: rev, done: make(chan struct{})}
+	return c.submit(ctx, &write{key: key, value: value, rev: rev})
+}
+
+// Delete implements [Store].
+func (c *committer) Delete(ctx context.Context, key string, rev Rev) error {
+	_, err := c.submit(ctx, &write{key: key, remove: true, rev: rev})
+	return err
+}
+
+func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
+	w.done = make(chan struct{})
 	if !c.queue.Post(w) {
 		return 0, errClosed
 	}
@@ -50,12 +61,6 @@ func (c *committer) Put(ctx context.Context, key string, value []byte, rev Rev) 
 	case <-ctx.Done():
 		return 0, ctx.Err()
 	}
-}
-
-// Delete implements [Store].
-func (c *committer) Delete(ctx context.Context, key string, rev Rev) error {
-	_, err := c.Put(ctx, key, nil, rev)
-	return err
 }
 
 func (c *committer) run() {
@@ -83,10 +88,10 @@ func applyAll(tx *bbolt.Tx, batch []*write) error {
 
 func (w *write) apply(items *bbolt.Bucket) error {
 	key := []byte(w.key)
-	if revOf(items.Get(key)) != w.rev {
+	if item := items.Get(key); revOf(item) != w.rev || (item != nil && w.rev == 0) { // a damaged item may have lost its revision
 		return ErrConflict
 	}
-	if w.value == nil {
+	if w.remove {
 		return items.Delete(key)
 	}
 	next, err := items.NextSequence()

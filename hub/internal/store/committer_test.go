@@ -1,0 +1,35 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/hub/internal/metrics"
+)
+
+func TestWritesThatArriveDuringACommitShareTheNext(t *testing.T) {
+	b, err := OpenBolt(t.TempDir(), metrics.New())
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, b.Close()) }()
+	slowCommit, err := b.db.Begin(true)
+	require.NoError(t, err)
+	first := slowCommit.ID()
+
+	impatient, cancel := context.WithCancel(t.Context())
+	cancel()
+	for i := range 500 {
+		_, _ = b.Put(impatient, fmt.Sprint(i%499), nil, 0) // the last conflicts, which spoils no other
+	}
+	require.NoError(t, slowCommit.Rollback())
+	b.stop()
+
+	tx, err := b.db.Begin(false)
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, tx.Rollback()) }()
+	assert.Equal(t, 499, tx.Bucket(itemsBucket).Stats().KeyN)
+	assert.LessOrEqual(t, tx.ID()-first+1, 2, "commits")
+}
