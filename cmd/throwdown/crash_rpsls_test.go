@@ -42,7 +42,7 @@ type table struct {
 	seats      []*tab
 	spectator  *tab
 	watching   bool
-	invitation string // the challenge that is being accepted
+	invitation string // the challenge that is yet to be accepted
 
 	seen    standing
 	picks   [2]string
@@ -79,22 +79,15 @@ func (g *table) resume(l *ledger, url string) {
 	}
 	if g.watching = false; g.room != "" {
 		g.checkRoom(l)
-	} else {
-		g.leaveUnseenMatch(l)
+	} else if g.invitation == "" {
+		for id := range g.seats[0].me().Challenges { // saved, but never answered
+			g.invitation = id
+		}
 	}
 	for _, id := range g.records {
 		l.expectRecord(id)
 	}
 	g.records = nil
-}
-
-// leaveUnseenMatch tidies up after an accept that was saved but that nobody saw.
-func (g *table) leaveUnseenMatch(l *ledger) {
-	for _, c := range g.seats {
-		for room := range c.me().Rooms {
-			c.must(l.t, inRoom("leave", room))
-		}
-	}
 }
 
 func (g *table) checkRoom(l *ledger) {
@@ -186,26 +179,20 @@ func (g *table) do(seat int, request wire.Request, effect func(standing) bool) e
 // challenge makes a match, going on from wherever a kill left the last try.
 func (g *table) challenge() error {
 	a, b := g.seats[0], g.seats[1]
-	request := wire.Request{Op: "challenge", Game: g.game, To: new(b.me().ID), Options: map[string]int{"first_to": 2}}
-	var answer wire.Message
-	var err error
-	for id := range a.me().Challenges {
-		answer.Challenge = id
+	if g.invitation == "" {
+		answer, err := a.ask(wire.Request{Op: "challenge", Game: g.game, To: new(b.me().ID), Options: map[string]int{"first_to": 2}})
+		g.invitation = answer.Challenge
+		return err
 	}
-	if answer.Challenge == "" || g.watching {
-		if answer, err = a.ask(request); err != nil {
-			return err
-		}
-	}
-	g.invitation = answer.Challenge
-	if answer, err = b.ask(wire.Request{Op: "accept", Challenge: g.invitation}); err == nil {
+	answer, err := b.ask(wire.Request{Op: "accept", Challenge: g.invitation})
+	if err == nil {
 		g.sit(answer.Topic)
 	}
 	return err
 }
 
 func (g *table) sit(room string) {
-	g.room, g.watching, g.seen = room, false, standing{Status: wire.Playing}
+	g.room, g.invitation, g.watching, g.seen = room, "", false, standing{Status: wire.Playing}
 	g.seen.State.Round = 1
 }
 

@@ -23,7 +23,7 @@ import (
 func TestNothingThatWasSeenIsLostToKill9(t *testing.T) {
 	data := t.TempDir()
 	crashTest(t, func() (string, func()) {
-		s := serve(t, nil, "--data", data, "--tick", "5ms")
+		s := serve(t, nil, "--data", data, "--tick", "20ms") // a game of Tetris must well outlast the second that it may lose
 		return s.url, func() {
 			require.NoError(t, s.Process.Kill())
 			require.EqualError(t, s.Wait(), "signal: killed", "log: %s", &s.log)
