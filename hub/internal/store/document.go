@@ -84,22 +84,3 @@ func (k Kind[T]) Update(ctx context.Context, s Store, id string, change func(*T)
 		}
 	}
 }
-
-// Sweep deletes the documents that expired picks, and returns how many. It
-// keeps those that it cannot read, and those that change meanwhile.
-func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc *T) bool) (deleted int, err error) {
-	err = s.Keys(ctx, k.key(""), func(key string) error {
-		id := key[len(k.key("")):]
-		doc, rev, err := k.Get(ctx, s, id)
-		if err == nil && expired(id, doc) {
-			if err = k.Delete(ctx, s, id, rev); err == nil {
-				deleted++
-			}
-		}
-		if errors.Is(err, ErrDamaged) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrConflict) {
-			return nil
-		}
-		return err
-	})
-	return deleted, err
-}

@@ -1,0 +1,64 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+// sweepGroup is how many deletes are made at once, so that they share a commit.
+const sweepGroup = 128
+
+// Sweep deletes the documents that expired picks, and returns how many. It
+// keeps those that it cannot read, and those that change meanwhile.
+func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc *T) bool) (deleted int, err error) {
+	group := map[string]Rev{}
+	flush := func() error {
+		count, err := deleteAll(ctx, s, group)
+		deleted += count
+		clear(group)
+		return err
+	}
+	err = s.Keys(ctx, k.key(""), func(key string) error {
+		id := key[len(k.key("")):]
+		doc, rev, err := k.Get(ctx, s, id)
+		if err != nil || !expired(id, doc) {
+			return unlessItemsOwn(err)
+		}
+		if group[key] = rev; len(group) < sweepGroup {
+			return nil
+		}
+		return flush()
+	})
+	if err == nil {
+		err = flush()
+	}
+	return deleted, err
+}
+
+func deleteAll(ctx context.Context, s Store, items map[string]Rev) (deleted int, failure error) {
+	var mu sync.Mutex
+	var all sync.WaitGroup
+	for key, rev := range items {
+		all.Go(func() {
+			err := s.Delete(ctx, key, rev)
+			mu.Lock()
+			defer mu.Unlock()
+			if err == nil {
+				deleted++
+			} else if unlessItemsOwn(err) != nil {
+				failure = err
+			}
+		})
+	}
+	all.Wait()
+	return deleted, failure
+}
+
+// unlessItemsOwn drops an error that concerns one item, and so need not end a sweep.
+func unlessItemsOwn(err error) error {
+	if errors.Is(err, ErrDamaged) || errors.Is(err, ErrNotFound) || errors.Is(err, ErrConflict) {
+		return nil
+	}
+	return err
+}
