@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxJournal holds more than five hours of Tetris at five moves a second.
+	// maxJournal holds more than three hours of Tetris at five moves a second, and a piece every three.
 	maxJournal = 512 << 10
 	// lookBack is how far back an entry may point to repeat an earlier input.
 	lookBack = 512
