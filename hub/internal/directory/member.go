@@ -3,6 +3,7 @@ package directory
 import (
 	"container/list"
 	"encoding/json"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -119,18 +120,21 @@ func (d *Directory) Update(id string, player *players.Player, rev store.Rev) {
 		if !online || (m.arrival != nil && rev <= m.rev) {
 			return
 		}
-		m.player.Store(player)
+		var told []string // the rooms that have the name
+		if before := m.player.Swap(player); before != nil {
+			told = before.Rooms()
+		}
 		m.rev = rev
 		me := m.show()
 		if m.arrival == nil {
 			m.arrival = d.arrivals.PushBack(m)
 		}
 		if me.Name != m.entry.Name {
-			m.folded = names.Fold(me.Name)
-			for _, roomID := range player.Rooms() {
-				if r, live := d.rooms[roomID]; live {
-					r.Rename(id, me.Name)
-				}
+			m.folded, told = names.Fold(me.Name), nil
+		}
+		for _, roomID := range player.Rooms() { // a room that is new to the list may have missed a rename
+			if r, live := d.rooms[roomID]; live && !slices.Contains(told, roomID) {
+				r.Rename(id, me.Name)
 			}
 		}
 		m.entry.Name, m.entry.Busy = me.Name, player.Running() > 0

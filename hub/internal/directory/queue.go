@@ -12,17 +12,25 @@ func (d *Directory) Enqueue(m *Member, game string, seats int) (group []*Member)
 		d.dequeue(m)
 		m.queue = game
 		m.show()
-		waiting := append(d.queues[game], m) //nolint:gocritic // stored below
-		if len(waiting) >= seats {
-			group, waiting = slices.Clone(waiting[len(waiting)-seats:]), waiting[:len(waiting)-seats]
-		}
-		d.queues[game] = waiting
+		d.queues[game] = append(d.queues[game], m)
+		group = d.takeGroup(game, seats)
 	})
 	return group
 }
 
-// Matched ends the wait of a group. If its match was not made, all but the last to come go on waiting.
-func (d *Directory) Matched(group []*Member, game string, made bool) {
+// takeGroup takes the first of a queue out of it, if there are enough to fill the seats.
+func (d *Directory) takeGroup(game string, seats int) []*Member {
+	waiting := d.queues[game]
+	if len(waiting) < seats {
+		return nil
+	}
+	d.queues[game] = slices.Clone(waiting[seats:])
+	return waiting[:seats]
+}
+
+// Matched ends the wait of a group. If its match was not made, all but the last to come go on
+// waiting. That may fill the seats again, and then the caller has the next group as if from Enqueue.
+func (d *Directory) Matched(group []*Member, game string, made bool) (next []*Member) {
 	d.ask(func() {
 		for i, m := range group {
 			if m.queue != game {
@@ -34,7 +42,9 @@ func (d *Directory) Matched(group []*Member, game string, made bool) {
 			}
 			m.show()
 		}
+		next = d.takeGroup(game, len(group))
 	})
+	return next
 }
 
 // Dequeue stops a member's wait for a game or, if game is empty, for any.

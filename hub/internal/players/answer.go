@@ -3,13 +3,11 @@ package players
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -50,17 +48,11 @@ func (s *Service) Accept(ctx context.Context, player, id string) (string, error)
 
 // conclude withdraws the challenge that crossed an accepted one, if any, and only then starts the match.
 func (s *Service) conclude(ctx context.Context, accepted, crossed string) (string, error) {
-	var err error
+	var withdrawErr error
 	if crossed != "" {
-		_, err = s.withdraw(ctx, crossed)
+		_, withdrawErr = s.withdraw(ctx, crossed)
 	}
-	if err == nil {
-		err = s.settle(ctx, accepted)
-	}
-	if err != nil {
-		s.eventually(func(ctx context.Context) error { return s.settle(ctx, accepted) })
-	}
-	return ids.Derive(accepted), err
+	return ids.Derive(accepted), cmp.Or(s.settleSurely(ctx, accepted), withdrawErr)
 }
 
 // checkAccept also returns the player's own challenge to the maker, if there is one.
@@ -136,7 +128,7 @@ func (s *Service) Decline(ctx context.Context, player, id string) error {
 	if err != nil {
 		return err
 	}
-	return s.settle(ctx, id, player)
+	return s.settleSurely(ctx, id, player)
 }
 
 // withdraw closes a challenge if it is still open, and returns what became of it.
@@ -154,7 +146,7 @@ func (s *Service) withdraw(ctx context.Context, id string) (wire.ChallengeStatus
 	if c.Status == wire.Accepted {
 		return c.Status, nil // whoever accepted it settles it
 	}
-	return c.Status, s.settle(ctx, id)
+	return c.Status, s.settleSurely(ctx, id)
 }
 
 func (s *Service) decide(ctx context.Context, id string, change func(*challenge) error) (*challenge, error) {
@@ -164,48 +156,8 @@ func (s *Service) decide(ctx context.Context, id string, change func(*challenge)
 		}
 		return change(c)
 	})
-	return c, err
-}
-
-// settle makes a challenge's match and the lists of its players, and of former ones, agree with it.
-func (s *Service) settle(ctx context.Context, id string, former ...string) error {
-	for settled := store.Rev(0); ; {
-		c, rev, err := s.challenge(ctx, id)
-		if err != nil || rev == settled {
-			return err
-		}
-		players := append([]string{c.From}, c.Joined...)
-		if c.Status == wire.Accepted {
-			game, hosted := s.Games[c.Game]
-			if !hosted {
-				return fmt.Errorf("%w: the game %q is not hosted here", store.ErrDamaged, c.Game)
-			}
-			return s.StartMatch(ctx, room.Plan{ID: ids.Derive(id), Game: game, Options: c.Options, Players: players, Challenge: id})
-		}
-		if c.To != "" {
-			players = append(players, c.To)
-		}
-		if err := s.list(ctx, id, c, players, former); err != nil {
-			return err
-		}
-		settled = rev // and look again, in case it changed while the lists were being written
+	if inDoubt(err) {
+		s.eventually(func(ctx context.Context) error { return s.settle(ctx, id) })
 	}
-}
-
-func (s *Service) list(ctx context.Context, id string, c *challenge, players, former []string) error {
-	o := s.offer(ctx, c)
-	defer s.catchRenames(ctx, o.names(), players)
-	everyone := slices.Compact(slices.Sorted(slices.Values(slices.Concat(players, former))))
-	return s.updateAll(ctx, everyone, func(player string, p *Player) error {
-		belongs := c.status() == wire.Open && slices.Contains(players, player)
-		switch _, listed := p.Challenges[id]; {
-		case listed == belongs:
-			return store.ErrUnchanged
-		case belongs:
-			p.Challenges[id] = o
-		default:
-			delete(p.Challenges, id)
-		}
-		return nil
-	})
+	return c, err
 }

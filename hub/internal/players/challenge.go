@@ -148,6 +148,7 @@ func (s *Service) issue(ctx context.Context, c *challenge) (string, error) {
 		return "", err
 	}
 	o := s.offer(ctx, c)
+	defer s.catchRenames(ctx, o.names(), []string{c.From})
 	err := s.update(ctx, c.From, func(p *Player) error {
 		if err := p.mayMake(c); err != nil {
 			return err
@@ -158,11 +159,13 @@ func (s *Service) issue(ctx context.Context, c *challenge) (string, error) {
 		}
 		return nil
 	})
+	if inDoubt(err) {
+		s.eventually(func(ctx context.Context) error { return s.settleIfListed(ctx, c.From, id) })
+	}
 	if err != nil {
 		return "", err
 	}
-	defer s.catchRenames(ctx, o.names(), []string{c.From})
-	return id, s.settle(ctx, id)
+	return id, s.settleSurely(ctx, id)
 }
 
 func (o offer) names() map[string]wire.Player {

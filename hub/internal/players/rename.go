@@ -2,6 +2,7 @@ package players
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -26,22 +27,31 @@ func (s *Service) Rename(ctx context.Context, id, typed string) error {
 		p.learnName(id, name)
 		return nil
 	})
-	if err == nil && len(others) > 0 {
+	if len(others) > 0 { // even after an error, since the write may have gone through
 		s.spreadName(id, others)
 	}
 	return err
 }
 
 func (s *Service) spreadName(id string, lists []string) {
-	s.eventually(func(ctx context.Context) error {
-		return s.updateAll(ctx, lists, func(_ string, other *Player) error {
+	s.eventually(func(ctx context.Context) error { return s.learnNames(ctx, lists, []string{id}) })
+}
+
+// learnNames corrects the names of some players in the lists of others.
+func (s *Service) learnNames(ctx context.Context, lists, named []string) error {
+	return s.updateAll(ctx, lists, func(_ string, p *Player) error {
+		outcome := store.ErrUnchanged
+		for _, id := range named {
 			// Read afresh, since a later rename may have overtaken this one.
-			renamed, _, err := s.Get(ctx, id)
-			if err == nil && !other.learnName(id, renamed.NameOf(id)) {
-				return store.ErrUnchanged
+			switch renamed, _, err := s.Get(ctx, id); {
+			case errors.Is(err, store.ErrDamaged):
+			case err != nil:
+				return err
+			case p.learnName(id, renamed.NameOf(id)):
+				outcome = nil
 			}
-			return err
-		})
+		}
+		return outcome
 	})
 }
 

@@ -53,15 +53,16 @@ func (p *Player) forget(roomID string) bool {
 }
 
 // StartMatch makes a match's room, unless it exists, and puts it on its players' lists.
-func (s *Service) StartMatch(ctx context.Context, plan room.Plan) error {
+// Once the room is made it will reach those lists, whatever the error.
+func (s *Service) StartMatch(ctx context.Context, plan room.Plan) (made bool, err error) {
 	summary, err := room.Create(ctx, s.Store, plan)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if err = s.Follow(ctx, plan.ID, summary); err != nil {
 		s.Announce(plan.ID, summary)
 	}
-	return err
+	return true, err
 }
 
 // Announce is Follow in the background.

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
@@ -45,8 +46,14 @@ func (s *Service) Name(ctx context.Context, id string) string {
 	return player.NameOf(id)
 }
 
-// update changes a player. It reports the result even if there was nothing to
-// write, since an earlier write that seemed to fail may have gone through.
+// inDoubt reports whether err is the store's, so that the write may have gone through all the same.
+func inDoubt(err error) bool {
+	_, refused := errors.AsType[*wire.Error](err)
+	return err != nil && !refused
+}
+
+// update changes a player. It reports what the store holds even if there was
+// nothing to write or the write failed, since one that seems to fail may have gone through.
 func (s *Service) update(ctx context.Context, id string, change func(*Player) error) error {
 	player, rev, err := documents.Update(ctx, s.Store, id, func(p *Player) error {
 		now := time.Now()
@@ -58,6 +65,10 @@ func (s *Service) update(ctx context.Context, id string, change func(*Player) er
 	})
 	if err == nil {
 		s.Changed(id, player, rev)
+	} else if inDoubt(err) {
+		if player, rev, err := s.Get(ctx, id); err == nil {
+			s.Changed(id, player, rev)
+		}
 	}
 	return err
 }
@@ -93,6 +104,9 @@ func (s *Service) eventually(repair func(context.Context) error) {
 func (s *Service) Arrived(id string, player *Player) {
 	for challenge := range player.Challenges {
 		s.Background.Go(func(ctx context.Context) { _ = s.settle(ctx, challenge) }) // tried again on the next visit
+	}
+	if others := player.acquaintances(id); len(others) > 0 {
+		s.Background.Go(func(ctx context.Context) { _ = s.learnNames(ctx, []string{id}, others) }) // likewise
 	}
 	s.Visited(id, player)
 }

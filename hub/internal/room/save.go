@@ -119,6 +119,9 @@ func (r *Room) saveFailed(s *save, now time.Time) {
 	r.env.Log.Debug("cannot save a room", "room", r.id, "error", s.err)
 	s.request.finish(false, s.err)
 	r.dirty, r.saveAt = true, now.Add(retryAfter)
+	if s.next != nil && s.next.Epoch > r.table.Epoch {
+		r.table.Epoch = s.next.Epoch + 1 // the write may have gone through, and reached the players' lists
+	}
 	if r.stopping {
 		r.env.Log.Error("a room's last changes were not saved", "room", r.id, "error", s.err)
 	}
