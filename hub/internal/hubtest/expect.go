@@ -21,6 +21,14 @@ func (tab *Tab) Answer(id int) (answer Message) {
 	return answer
 }
 
+// Answered is [Tab.Answer] without the wait.
+func (tab *Tab) Answered(id int) (answer Message, answered bool) {
+	tab.mu.Lock()
+	defer tab.mu.Unlock()
+	answer, answered = tab.inbox.answers[id]
+	return answer, answered
+}
+
 // Do sends a request and returns its answer, whatever that is.
 func (tab *Tab) Do(request Request) Message {
 	tab.t.Helper()

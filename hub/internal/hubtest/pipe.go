@@ -18,6 +18,7 @@ type stream struct {
 	changed sync.Cond
 	data    bytes.Buffer
 	stalled bool
+	choked  bool // takes no writes, as if it were full
 	reader  side
 	writer  side
 }
@@ -79,7 +80,7 @@ func (s *stream) write(p []byte) (int, error) {
 		if s.reader.closed {
 			return written, io.ErrClosedPipe
 		}
-		if n := min(len(p)-written, pipeCapacity-s.data.Len()); n > 0 {
+		if n := min(len(p)-written, pipeCapacity-s.data.Len()); n > 0 && !s.choked {
 			s.data.Write(p[written : written+n])
 			written += n
 			s.changed.Broadcast()

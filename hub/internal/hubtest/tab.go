@@ -169,5 +169,13 @@ func (tab *Tab) Drop() {
 // Stall stops reading, and so answering pings. The connection stays open.
 func (tab *Tab) Stall() { tab.link.in.update(func() { tab.link.in.stalled = true }) }
 
-// Resume undoes [Tab.Stall].
-func (tab *Tab) Resume() { tab.link.in.update(func() { tab.link.in.stalled = false }) }
+// Choke is [Tab.Stall] with the network's buffers already full.
+func (tab *Tab) Choke() { tab.link.in.update(func() { tab.link.in.choked = true }) }
+
+// Resume undoes [Tab.Stall] and [Tab.Choke].
+func (tab *Tab) Resume() {
+	tab.link.in.update(func() { tab.link.in.stalled, tab.link.in.choked = false, false })
+}
+
+// Connected reports whether the tab has yet to see its connection end.
+func (tab *Tab) Connected() bool { return tab.locked(func() bool { return tab.ended == nil }) }
