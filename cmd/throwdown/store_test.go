@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.etcd.io/bbolt"
+
+	"github.com/throwdown-games/throwdown/client/wire"
 )
 
 const storeFile = "throwdown.db"
@@ -115,7 +117,7 @@ func TestABackupTakenUnderPlayBringsAnOldCookieToItsGames(t *testing.T) {
 		}
 	}
 	require.NoError(t, s.Process.Kill())
-	<-ended
+	require.NotErrorIs(t, <-ended, wire.ErrUnavailable)
 
 	data := folderWith(t, backup)
 	restored := serve(t, nil, "--data", data)
