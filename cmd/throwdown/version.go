@@ -18,6 +18,6 @@ func (versionCommand) Run() error { //nolint:unparam // kong wants an error
 	if build, stamped := debug.ReadBuildInfo(); stamped {
 		version = build.Main.Version
 	}
-	fmt.Printf("throwdown %s, protocol %s, %s %s/%s\n", version, wire.Subprotocol, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-	return nil
+	_, err := fmt.Printf("throwdown %s, protocol %s, %s %s/%s\n", version, wire.Subprotocol, runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	return err
 }

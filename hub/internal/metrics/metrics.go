@@ -34,7 +34,7 @@ func New() *Set {
 			Buckets: []float64{.0001, .00025, .0005, .001, .002, .003, .005, .0075, .01, .015, .02, .03, .05, .1, .25, .5, 1, 2.5, 10},
 		})
 	}
-	return &Set{
+	set := &Set{
 		Registry:    registry,
 		Connections: gauge("connections", "Open WebSocket connections."),
 		Players:     gauge("players", "Players with a connection to this server."),
@@ -50,4 +50,6 @@ func New() *Set {
 		MoveLatency:  seconds("move_latency_seconds", "From reading a move to sending its answer."),
 		StoreLatency: seconds("store_latency_seconds", "How long a commit to the store took."),
 	}
+	set.Refusals.WithLabelValues("rate_limited") // a metric with no series is missing from the page
+	return set
 }
