@@ -127,7 +127,7 @@ func TestWhatNobodyUsesExpires(t *testing.T) {
 }
 
 func TestAPlayerWhoStaysOrReturnsKeepsEverything(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	scenario(t, func(_ *testing.T, s *server) {
 		ada, bo := s.Player("Ada"), s.Player("Bo")
 		rooms := map[*tab]string{ada: ada.OK(open("rps")).Topic, bo: bo.OK(open("rps")).Topic}
 		for player, room := range rooms {

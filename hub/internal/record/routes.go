@@ -85,7 +85,7 @@ func (rt *Routes) serve(present presenter) http.HandlerFunc {
 			rt.Log.Warn("cannot serve a record", "error", err)
 			refuse(w, http.StatusServiceUnavailable, wire.ErrUnavailable, "This record cannot be read at the moment.")
 		default:
-			_, _ = w.Write(append(body, '\n')) // fails only if the client has gone
+			_, _ = w.Write(append(body, '\n')) //nolint:gosec // it is JSON, and fails only if the client has gone
 		}
 	}
 }
