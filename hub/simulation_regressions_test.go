@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func quickMatch() request { return request{"op": "queue", "game": "rpsls"} }
@@ -75,7 +76,7 @@ func TestAHalfWrittenChallengeEndsUpOnBothListsOrOnNeither(t *testing.T) {
 		s.failsAfter(1, fault{lie: true}, ada, challenge(bo))
 		s.failsAfter(2, fault{fail: true}, cy, challenge(bo))
 		pass(2 * time.Second)
-		assert.Len(t, bo.Keys("me", "challenges"), 2)
+		require.Len(t, bo.Keys("me", "challenges"), 2)
 
 		s.failsAfter(1, fault{fail: true}, bo, decline(ada.Keys("me", "challenges")[0]))
 		ada.Sees("me", `{"challenges":{}}`)
@@ -111,7 +112,7 @@ func TestALeaveThatIsTakenBackKeepsTheMatchOnTheList(t *testing.T) {
 	scenario(t, func(_ *testing.T, s *server) {
 		ada, bo, room := s.match()
 		settle()
-		s.failsAfter(0, fault{lie: true}, ada, leave(room))
+		s.failsAfter(1, fault{lie: true}, ada, leave(room)) // the first write is the record
 		bo.OK(accept(bo.Text("me", "rooms."+room+".challenge"))) // which reads the room from the store
 		pass(2 * time.Second)
 		ada.Has(room, `{"status":"playing"}`)
