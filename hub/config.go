@@ -30,7 +30,7 @@ type Config struct {
 	Grace time.Duration
 
 	// PublicURL is the origin that players use, such as "https://games.example.com",
-	// if that is not the one that requests carry. With https, cookies are Secure.
+	// for links and as an allowed origin. With https, cookies are Secure.
 	PublicURL string
 	// AllowOrigins are further origins whose pages may connect.
 	AllowOrigins []string

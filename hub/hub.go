@@ -60,7 +60,7 @@ func start(config Config, openStore func(*metrics.Set) (store.Store, error)) (_ 
 	if h.settings, err = config.resolve(); err != nil {
 		return nil, err
 	}
-	if h.site, err = site.New(web.Files()); err != nil {
+	if h.site, err = site.New(web.Files(), h.settings.PublicURL); err != nil {
 		return nil, err
 	}
 	opened, err := openStore(h.metrics)

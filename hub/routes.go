@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
@@ -9,8 +10,10 @@ import (
 
 	"github.com/throwdown-games/throwdown/hub/internal/gate"
 	"github.com/throwdown-games/throwdown/hub/internal/identity"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/record"
 	"github.com/throwdown-games/throwdown/hub/internal/session"
+	"github.com/throwdown-games/throwdown/hub/internal/site"
 	"github.com/throwdown-games/throwdown/hub/internal/socket"
 )
 
@@ -26,6 +29,7 @@ func (h *Hub) newRoutes() http.Handler {
 		mux.HandleFunc("GET "+page, h.servePage)
 	}
 	mux.HandleFunc("GET /static/{file...}", h.site.ServeFile)
+	mux.HandleFunc("GET /api/qr/join/{challenge}", h.serveInviteQR)
 	mux.HandleFunc("GET /ws", h.serveSocket)
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", h.serveReady)
@@ -49,6 +53,18 @@ func (h *Hub) servePage(w http.ResponseWriter, r *http.Request) {
 	if _, ok := h.identify(w, r); ok {
 		h.site.ServePage(w, r)
 	}
+}
+
+func (h *Hub) serveInviteQR(w http.ResponseWriter, r *http.Request) {
+	id, origin := r.PathValue("challenge"), "http://"+r.Host
+	if !ids.Valid(id) {
+		http.NotFound(w, r)
+		return
+	}
+	if gate.Proxies(h.settings.TrustedProxies).HTTPS(r) {
+		origin = "https://" + r.Host
+	}
+	site.ServeQR(w, cmp.Or(h.settings.PublicURL, origin)+"/join/"+id)
 }
 
 // identify returns the request's player, a new one if need be, or "" past the cap on those. If not ok, it has answered the request.

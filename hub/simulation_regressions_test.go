@@ -112,7 +112,7 @@ func TestALeaveThatIsTakenBackKeepsTheMatchOnTheList(t *testing.T) {
 	scenario(t, func(_ *testing.T, s *server) {
 		ada, bo, room := s.match()
 		settle()
-		s.failsAfter(1, fault{lie: true}, ada, leave(room)) // the first write is the record
+		s.failsAfter(1, fault{lie: true}, ada, leave(room))      // the first write is the record
 		bo.OK(accept(bo.Text("me", "rooms."+room+".challenge"))) // which reads the room from the store
 		pass(2 * time.Second)
 		ada.Has(room, `{"status":"playing"}`)

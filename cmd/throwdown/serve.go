@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,6 +29,8 @@ func (c *serveCommand) Run(ctx context.Context) error {
 			return err
 		}
 	}
+	lan := lanURL(*listener.Addr().(*net.TCPAddr), ownAddresses())
+	config.PublicURL = cmp.Or(config.PublicURL, lan)
 	h, err := hub.New(config)
 	if err != nil {
 		return err
@@ -37,6 +40,11 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	failed := make(chan error, 2)
 	go func() { failed <- newServer(h, config.Logger).Serve(listener) }()
 	fmt.Printf("Throwdown is running. Play at %s\n", localURL(listener))
+	if c.PublicURL != "" {
+		fmt.Printf("Links lead to %s\n", c.PublicURL)
+	} else if lan != "" {
+		fmt.Printf("Others on your network can play at %s\n%s", lan, textQR(lan))
+	}
 	if adminListener != nil {
 		go func() { failed <- newAdminServer(h.Admin(), config.Logger).Serve(adminListener) }()
 		fmt.Printf("Admin routes are at %s\n", localURL(adminListener))

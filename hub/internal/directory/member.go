@@ -41,6 +41,7 @@ type Member struct {
 	entry       wire.Player
 	folded      string
 	queue       string
+	paired      bool          // out of the queue, while its match is being made
 	arrival     *list.Element // nil until the player has been read from the store
 	me          topic.Audience
 	expiry      loop.Alarm
@@ -125,6 +126,9 @@ func (d *Directory) Update(id string, player *players.Player, rev store.Rev) {
 			told = before.Rooms()
 		}
 		m.rev = rev
+		if player.MayPlay() != nil {
+			d.dequeue(m)
+		}
 		me := m.show()
 		if m.arrival == nil {
 			m.arrival = d.arrivals.PushBack(m)

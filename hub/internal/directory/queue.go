@@ -1,12 +1,21 @@
 package directory
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+)
+
+var errPaired = wire.ErrNotAllowed.Errorf("An opponent has been found, and your match is about to begin.")
 
 // Enqueue puts a member in the queue for a game, and out of any other. If that
 // fills the seats it returns their players, and the caller must report back with Matched.
-func (d *Directory) Enqueue(m *Member, game string, seats int) (group []*Member) {
+func (d *Directory) Enqueue(m *Member, game string, seats int) (group []*Member, err error) {
 	d.ask(func() {
-		if m.queue == game {
+		if m.paired {
+			err = errPaired
+		}
+		if m.paired || m.queue == game {
 			return
 		}
 		d.dequeue(m)
@@ -15,7 +24,7 @@ func (d *Directory) Enqueue(m *Member, game string, seats int) (group []*Member)
 		d.queues[game] = append(d.queues[game], m)
 		group = d.takeGroup(game, seats)
 	})
-	return group
+	return group, err
 }
 
 // takeGroup takes the first of a queue out of it, if there are enough to fill the seats.
@@ -25,6 +34,9 @@ func (d *Directory) takeGroup(game string, seats int) []*Member {
 		return nil
 	}
 	d.queues[game] = slices.Clone(waiting[seats:])
+	for _, m := range waiting[:seats] {
+		m.paired = true
+	}
 	return waiting[:seats]
 }
 
@@ -33,7 +45,7 @@ func (d *Directory) takeGroup(game string, seats int) []*Member {
 func (d *Directory) Matched(group []*Member, game string, made bool) (next []*Member) {
 	d.ask(func() {
 		for i, m := range group {
-			if m.queue != game {
+			if m.paired = false; m.queue != game {
 				continue
 			}
 			d.dequeue(m)
@@ -48,13 +60,18 @@ func (d *Directory) Matched(group []*Member, game string, made bool) (next []*Me
 }
 
 // Dequeue stops a member's wait for a game or, if game is empty, for any.
-func (d *Directory) Dequeue(m *Member, game string) {
+func (d *Directory) Dequeue(m *Member, game string) (err error) {
 	d.ask(func() {
-		if game == "" || game == m.queue {
+		switch {
+		case game != "" && game != m.queue:
+		case m.paired:
+			err = errPaired
+		default:
 			d.dequeue(m)
 			m.show()
 		}
 	})
+	return err
 }
 
 func (d *Directory) dequeue(m *Member) {

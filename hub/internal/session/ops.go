@@ -147,9 +147,9 @@ func (s *session) queue(name string) error {
 	if err != nil {
 		return err
 	}
-	group := s.Directory.Enqueue(s.member, name, game.Info().Seats)
+	group, err := s.Directory.Enqueue(s.member, name, game.Info().Seats)
 	if group == nil {
-		return nil
+		return err
 	}
 	group, err = s.seat(group, game, options)
 	for group != nil { // others came meanwhile, and their views tell them how it goes
@@ -172,6 +172,5 @@ func (s *session) unqueue(name string) error {
 	if _, err := s.game(name); name != "" && err != nil {
 		return err
 	}
-	s.Directory.Dequeue(s.member, name)
-	return nil
+	return s.Directory.Dequeue(s.member, name)
 }

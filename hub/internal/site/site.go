@@ -4,6 +4,7 @@ package site
 import (
 	"bytes"
 	"compress/gzip"
+	"html"
 	"io/fs"
 	"net/http"
 	"path"
@@ -36,14 +37,18 @@ type file struct {
 	gzipped    func() []byte
 }
 
-// New reads the files.
-func New(files fs.FS) (*Site, error) {
+// New reads the files, and tells the page which origin to put in the links that players share.
+func New(files fs.FS, publicURL string) (*Site, error) {
 	s := &Site{files: map[string]*file{}}
 	return s, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		content, err := fs.ReadFile(files, name)
+		if name == pageName {
+			const meta = `<meta name="public-url" content="`
+			content = bytes.Replace(content, []byte(meta), []byte(meta+html.EscapeString(publicURL)), 1)
+		}
 		s.files[name] = newFile(name, content)
 		return err
 	})
