@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -11,7 +12,10 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 )
 
-var errClosed = errors.New("the store is closed")
+var (
+	errClosed = errors.New("the store is closed")
+	errHung   = errors.New("the disk has stopped answering")
+)
 
 // write is one Put or Delete.
 type write struct {
@@ -29,6 +33,8 @@ type committer struct {
 	metrics *metrics.Set
 	queue   *loop.Mailbox[*write]
 	stopped chan struct{}
+	// began is when the commit under way started, or nil.
+	began atomic.Pointer[time.Time]
 }
 
 func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
@@ -49,6 +55,9 @@ func (c *committer) Delete(ctx context.Context, key string, rev Rev) error {
 }
 
 func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
+	if began := c.began.Load(); began != nil && time.Since(*began) >= Timeout {
+		return 0, errHung // or retries would pile up behind it
+	}
 	w.done = make(chan struct{})
 	if !c.queue.Post(w) {
 		return 0, errClosed
@@ -67,7 +76,9 @@ func (c *committer) run() {
 	defer close(c.stopped)
 	for batch := c.queue.Take(nil); len(batch) > 0; batch = c.queue.Take(batch) {
 		began := time.Now()
+		c.began.Store(&began)
 		err := guarded(func() error { return c.db.Update(func(tx *bbolt.Tx) error { return applyAll(tx, batch) }) })
+		c.began.Store(nil)
 		c.metrics.StoreLatency.Observe(time.Since(began).Seconds())
 		for _, w := range batch {
 			if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -32,4 +33,18 @@ func TestWritesThatArriveDuringACommitShareTheNext(t *testing.T) {
 	defer func() { assert.NoError(t, tx.Rollback()) }()
 	assert.Equal(t, 499, tx.Bucket(itemsBucket).Stats().KeyN)
 	assert.LessOrEqual(t, tx.ID()-first+1, 2, "commits")
+}
+
+func TestWritesDoNotPileUpBehindAHungDisk(t *testing.T) {
+	b, err := OpenBolt(t.TempDir(), metrics.New())
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, b.Close()) }()
+
+	b.began.Store(new(time.Now().Add(-Timeout)))
+	_, err = b.Put(t.Context(), "key", nil, 0)
+	require.ErrorIs(t, err, errHung)
+
+	b.began.Store(nil)
+	_, err = b.Put(t.Context(), "key", nil, 0)
+	assert.NoError(t, err, "the refused write must not have been queued")
 }
