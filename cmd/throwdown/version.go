@@ -13,7 +13,7 @@ type versionCommand struct{}
 func (versionCommand) Help() string { return "Example:\n\n  throwdown version" }
 
 // Run prints the version that the go command stamped: a tag, or the commit's time and hash.
-func (versionCommand) Run() error { //nolint:unparam // kong wants an error
+func (versionCommand) Run() error {
 	version := "(devel)"
 	if build, stamped := debug.ReadBuildInfo(); stamped {
 		version = build.Main.Version

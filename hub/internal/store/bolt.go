@@ -48,6 +48,9 @@ func OpenBolt(dir string, m *metrics.Set) (*Bolt, error) {
 		return nil, fmt.Errorf("cannot make the data folder: %w", err)
 	}
 	path := filepath.Join(dir, FileName)
+	if info, err := os.Stat(path); err == nil && info.Size() == 0 { // a failed restore, which bbolt would take for a new store
+		return nil, fmt.Errorf("the store %s is an empty file; restore a backup, or delete it to start afresh", path)
+	}
 	var db *bbolt.DB
 	err := guarded(func() (err error) {
 		// A large first mapping lets the file grow without waiting for a backup that is being read.

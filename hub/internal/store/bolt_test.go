@@ -86,3 +86,10 @@ func TestAFileThatCannotBeOpenedIsLeftAsItIs(t *testing.T) {
 		assert.True(t, bytes.Equal(before, after), cause)
 	}
 }
+
+func TestAnEmptyFileIsNotTakenForANewStore(t *testing.T) {
+	dir := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, store.FileName), nil, 0o600))
+	_, err := store.OpenBolt(dir, metrics.New())
+	assert.ErrorContains(t, err, "is an empty file")
+}
