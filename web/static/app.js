@@ -1,7 +1,7 @@
 /** @import { Screen } from "./types.js" */
 import { find } from "./dom.js";
 import { startInbox } from "./inbox.js";
-import { showHome, showLive } from "./lobby.js";
+import { showHome } from "./lobby.js";
 import { startNameForm } from "./name.js";
 import { showStatus } from "./notices.js";
 import { showDeadEnd, showRoom } from "./room.js";
@@ -13,10 +13,16 @@ const root = find(document, "main");
 let visit = new AbortController();
 
 /** @param {Screen} screen @param {string} path */
-function route(screen, path) {
+async function route(screen, path) {
   const [section, id] = path.split("/");
   if (section === "") showHome(screen);
-  else if (section === "watch" && !id) showLive(screen);
+  else if (section === "watch" && !id) {
+    const { showWall } = await import("./wall.js");
+    if (!screen.signal.aborted) showWall(screen);
+  } else if (section === "replay") {
+    const { showReplay } = await import("./replay.js");
+    if (!screen.signal.aborted) showReplay(screen, id);
+  }
   else if (section === "play") showRoom(screen, server.open, id);
   else if (section === "match" || section === "watch") showRoom(screen, server.watch, id);
   else showDeadEnd(screen, "This link leads nowhere.");
