@@ -1,20 +1,10 @@
 /** @import { Pen } from "./canvas.js" */
 /** @import { Tetris } from "./types.js" */
+import { COLUMNS, OUTLINES } from "./piece.js";
 
-const COLUMNS = 10;
 const OPEN_ROWS = 4;
 const BORDER = 0.25; // in cells
-
-/** @type {Record<string, string[]>} */
-const PIECES = {
-  O: ["OO", "OO"],
-  I: ["I", "I", "I", "I"],
-  S: [".SS", "SS."],
-  Z: ["ZZ.", ".ZZ"],
-  L: ["L.", "L.", "LL"],
-  J: [".J", ".J", "JJ"],
-  T: ["TTT", ".T."],
-};
+const FLASH = 0.6; // the part of a clearing before the stack drops
 
 /** The picture on the lobby's Tetris card. @type {Tetris} */
 export const SAMPLE_BOARD = {
@@ -24,8 +14,13 @@ export const SAMPLE_BOARD = {
 
 /** Turns the grid's coordinates into whole device pixels. @typedef {{x: (column: number) => number, y: (row: number) => number, cell: number}} Scale */
 
-/** Paints the grid, the open rows above it and the piece, to fill the canvas. @param {Pen} pen @param {Tetris} state */
-export function paintBoard(pen, { rows, piece }) {
+/** Rows on their way out, top first, and how far they are, from 0 to 1. @typedef {{rows: number[], progress: number}} Clearing */
+
+/**
+ * Paints the grid, the open rows above it and the piece, to fill the canvas.
+ * @param {Pen} pen @param {Tetris} state @param {Clearing} [clearing]
+ */
+export function paintBoard(pen, { rows, piece }, clearing) {
   const lines = Object.values(rows);
   const cell = Math.min(pen.width / (COLUMNS + 2 * BORDER), pen.height / (lines.length + OPEN_ROWS + BORDER));
   /** @type {Scale} */
@@ -35,8 +30,27 @@ export function paintBoard(pen, { rows, piece }) {
     cell,
   };
   paintGrid(pen, scale, lines.length);
-  paintCells(pen, scale, lines, 0, 0);
-  if (piece) paintCells(pen, scale, PIECES[piece.kind], piece.x, piece.y);
+  if (clearing) paintClearing(pen, scale, lines, clearing);
+  else paintCells(pen, scale, lines, 0, 0);
+  if (piece) paintCells(pen, scale, OUTLINES[piece.kind], piece.x, piece.y);
+}
+
+/**
+ * The cleared rows flash and close up; then the rest drop from where they were.
+ * @param {Pen} pen @param {Scale} scale @param {string[]} lines @param {Clearing} clearing
+ */
+function paintClearing(pen, scale, lines, { rows, progress }) {
+  const drop = Math.max(0, (progress - FLASH) / (1 - FLASH)) ** 2;
+  const origins = [...lines.keys()].filter((row) => !rows.includes(row));
+  origins.forEach((from, index) => {
+    const to = index + rows.length;
+    paintCells(pen, scale, [lines[to]], 0, from + (to - from) * drop);
+  });
+  const { x, y } = scale;
+  const inset = (Math.min(1, progress / FLASH) ** 3 * COLUMNS) / 2;
+  pen.ctx.fillStyle = pen.theme("cream");
+  for (const row of rows)
+    pen.ctx.fillRect(x(inset), y(row), x(COLUMNS - inset) - x(inset), y(row + 1) - y(row));
 }
 
 /** @param {Pen} pen @param {Scale} scale @param {number} rows */

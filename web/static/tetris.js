@@ -1,60 +1,89 @@
 /** @import { GameScreen, Me, Room, Tetris } from "./types.js" */
 import { paintBoard } from "./board.js";
-import { surface } from "./canvas.js";
-import { find, offerFocus, onGameKey, setShown, setText } from "./dom.js";
+import { reducedMotion, surface } from "./canvas.js";
+import { clearedRows } from "./clearing.js";
+import { startControls } from "./controls.js";
+import { find, offerFocus, setShown, setText } from "./dom.js";
+import { isLocalOnly, shareURL } from "./links.js";
 import { announce, complain, complainOfMove } from "./notices.js";
-import { sharedURL } from "./router.js";
+import { predictor } from "./predict.js";
+import { setLink } from "./router.js";
 import { follow, mount } from "./screen.js";
 
-/** @type {Record<string, string>} */
-const MOVES = { ArrowLeft: "left", ArrowRight: "right", ArrowDown: "down" };
+const CLEARING_MS = 320;
 
 /** @type {GameScreen} */
 export function showTetris(screen, room, first) {
   /** @type {Room<Tetris>} */
   let view = first;
   const page = mount(screen, "tetris", view.you ? "Tetris" : `${view.seats.a.name} plays Tetris`);
-  const canvas = find(page, "canvas", HTMLCanvasElement);
-  const repaint = surface(canvas, screen.signal, (pen) => paintBoard(pen, view.state));
+  const moves = predictor(room.request, () => view.state);
+  const board = liveBoard(find(page, "canvas", HTMLCanvasElement), screen.signal, moves.state);
+  const letGo = view.you ? startControls(find(page, ".pad"), screen.signal, play) : undefined;
   const start = find(page, ".start");
 
-  /** Names the piece, so that a late move cannot reach the next one. @param {string | undefined} move */
+  /** @param {string} move */
   function play(move) {
-    if (!move || view.status !== "playing") return;
-    room.request("act", { move, args: { n: view.state.piece?.n } }).catch(complainOfMove);
+    const answer = view.status === "playing" && moves.play(move);
+    if (!answer) return;
+    board.repaint();
+    answer.catch(complainOfMove).then(board.repaint);
   }
 
   start.onclick = () => room.request("start").catch(complain);
-  for (const button of find(page, ".pad").querySelectorAll("button"))
-    button.onclick = () => play(button.value);
-  onGameKey(screen.signal, (event) => {
-    if (!view.you || !event.key.startsWith("Arrow")) return;
-    event.preventDefault();
-    play(MOVES[event.key]);
-  });
   follow(screen, "me", (me) => offerLink(page, me));
 
   return (/** @type {Room<Tetris>} */ next) => {
     const previous = view;
     view = next;
-    if (view.state !== previous.state) repaint();
+    const newStatus = view.status !== previous.status;
+    // A hold belongs to the piece that it began on.
+    if (newStatus || view.state.piece?.n !== previous.state.piece?.n) letGo?.();
+    if (view.state !== previous.state) board.repaint();
+    board.clear(clearedRows(previous.state, view.state));
     render(page, view);
-    if (view.status !== previous.status) announce(describe(view));
-    if (!start.hidden && (view === first || view.status !== previous.status)) offerFocus(start);
+    if (newStatus) announce(describe(view));
+    if (!start.hidden && (view === first || newStatus)) offerFocus(start);
   };
+}
+
+/** @param {HTMLCanvasElement} canvas @param {AbortSignal} signal @param {() => Tetris} current */
+function liveBoard(canvas, signal, current) {
+  let cleared = { rows: /** @type {number[]} */ ([]), at: -Infinity };
+  const repaint = surface(canvas, signal, (pen) => {
+    const state = current();
+    const progress = (performance.now() - cleared.at) / CLEARING_MS;
+    paintBoard(pen, state, progress < 1 ? { rows: cleared.rows, progress } : undefined);
+    canvas.setAttribute("aria-label", describeBoard(state));
+    if (progress < 1) repaint();
+  });
+
+  /** @param {number[]} rows */
+  function clear(rows) {
+    if (rows.length > 0 && !reducedMotion.matches) cleared = { rows, at: performance.now() };
+  }
+  return { repaint, clear };
+}
+
+/** @param {Tetris} state */
+function describeBoard({ piece }) {
+  if (!piece) return "Tetris board, empty";
+  const height = piece.y < 0 ? "above the grid" : `row ${piece.y + 1}`;
+  return `Tetris board: ${piece.kind} piece at column ${piece.x + 1}, ${height}`;
 }
 
 /** @param {HTMLElement} page @param {Me} me */
 function offerLink(page, me) {
   const id = Object.keys(me.rooms).find((id) => me.rooms[id].game === "tetris");
   const field = find(page, ".share input", HTMLInputElement);
-  field.value = id ? sharedURL(`watch/${id}`) : "";
+  field.value = id ? shareURL(`watch/${id}`) : "";
+  setShown(page, ".local-only", id && isLocalOnly(field.value));
   field.onfocus = () => field.select();
 }
 
 /** @param {HTMLElement} page @param {Room<Tetris>} view */
 function render(page, view) {
-  const { you, status, seats, watchers } = view;
+  const { you, status, seats, watchers, record } = view;
   const canStart = you && (status === "ready" || status === "over");
   page.dataset.status = status;
   setText(page, ".role", you ? "Playing as" : "You are watching");
@@ -68,6 +97,8 @@ function render(page, view) {
   setShown(page, ".controls", you);
   setShown(page, ".share", you);
   setShown(page, ".your-turn", !you);
+  setShown(page, ".to-replay", record);
+  if (record) setLink(find(page, ".to-replay", HTMLAnchorElement), `replay/${record}`);
 }
 
 /** @param {Room<Tetris>} view */

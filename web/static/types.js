@@ -27,6 +27,7 @@
  * @property {Record<string, Seat>} seats
  * @property {number} watchers
  * @property {string} [winner]
+ * @property {string} [record]
  * @property {State} state
  */
 
