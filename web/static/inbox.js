@@ -1,9 +1,13 @@
 /** @import { Challenge, Me, MyRoom } from "./types.js" */
 /** @import { Connection, Subscription } from "./throwdown.js" */
 import { find, setRows, setShown, setText } from "./dom.js";
+import { tag } from "./names.js";
 import { announce, complain, flagTitle, toast } from "./notices.js";
 import { currentPath, go, setLink } from "./router.js";
-import { titleOf } from "./screen.js";
+import { termsOf } from "./screen.js";
+
+/** Whether a match began while the tab was hidden, and the player has not looked since. */
+let unseenMatch = false;
 
 /**
  * Shows challenges and running matches on every screen, and keeps the player present in those matches.
@@ -26,6 +30,7 @@ export function startInbox(server) {
     attend(server, attended, runningMatches(next));
     refresh();
   });
+  addEventListener("visibilitychange", refresh);
   return refresh;
 }
 
@@ -62,6 +67,10 @@ function reportMatches(previous, me) {
   const before = runningMatches(previous);
   const now = runningMatches(me);
   const begun = [...now.keys()].find((id) => !before.has(id));
+  if (begun) {
+    unseenMatch = true;
+    announce(`Your match with ${opponents(me.rooms[begun])} has begun.`);
+  }
   if (begun && ![...now.keys()].some(isOnScreen)) go(`match/${begun}`);
   for (const [id, room] of before) {
     if (me.rooms[id]?.over && !isOnScreen(id)) toast(`Your match with ${opponents(room)} is over.`);
@@ -93,7 +102,9 @@ function render(server, me) {
       server.request("accept", { challenge: id }).then(({ topic }) => go(`match/${topic}`), complain);
   });
   const challenger = challenges.find(([, { from }]) => from.id !== me.id)?.[1].from;
-  flagTitle(challenger ? `${challenger.name} challenges you!` : "");
+  unseenMatch &&= document.hidden && runningMatches(me).size > 0;
+  if (unseenMatch) flagTitle("Your match has begun!");
+  else flagTitle(challenger ? `${challenger.name} challenges you!` : "");
 
   const elsewhere = [...runningMatches(me)].filter(([id]) => !isOnScreen(id));
   setRows(find(document, "#running"), "running-match", elsewhere, (card, room, id) => {
@@ -105,9 +116,11 @@ function render(server, me) {
 /** @param {HTMLElement} card @param {Challenge} challenge @param {boolean} mine */
 function describeChallenge(card, { game, options, from, to }, mine) {
   card.classList.toggle("urgent", !mine);
-  setText(card, "bdi", (mine && to ? to : from).name);
+  const other = mine && to ? to : from;
+  setText(card, "bdi", other.name);
+  setText(card, ".tag", tag(other.id));
   setText(card, ".verb", mine ? "has your challenge…" : "challenges you!");
-  setText(card, "small", titleOf(game) + (options.first_to ? `, first to ${options.first_to}` : ""));
+  setText(card, "small", termsOf({ game, options }));
   setText(card, ".decline", mine ? "Withdraw" : "Decline");
   setShown(card, ".accept", !mine);
 }

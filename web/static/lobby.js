@@ -4,20 +4,29 @@ import { surface } from "./canvas.js";
 import { copyOf, find, setRows, setShown, setText } from "./dom.js";
 import { opponents } from "./inbox.js";
 import { complain } from "./notices.js";
-import { isFirstProfile, setLink, sharedURL } from "./router.js";
-import { follow, mount, titleOf } from "./screen.js";
+import { startPlayers } from "./players.js";
+import { go, isFirstProfile, resolveLinks, setLink, sharedURL } from "./router.js";
+import { fillRow } from "./rows.js";
+import { follow, learnTitles, mount, termsOf, titleOf } from "./screen.js";
 import { drawIcons } from "./shapes.js";
 
-const AVATAR_COLOURS = 5;
+/** @type {Record<string, string>} */
+const SHORT_TITLES = { rpsls: "Five shapes", rps: "Classic" };
+
+/** The game for matches. It outlasts the screen, so that coming back finds it still chosen. */
+let chosen = "rpsls";
 
 /** Shows the games, who is online and what can be watched. @param {Screen} screen */
 export function showHome(screen) {
   const page = mount(screen, "home", "");
   const live = find(page, ".columns").appendChild(copyOf("live"));
+  const showPlayers = startPlayers(screen, find(page, ".online"));
+  resolveLinks(live);
   drawIcons(page);
   surface(find(page, "canvas", HTMLCanvasElement), screen.signal, (pen) => paintBoard(pen, SAMPLE_BOARD));
   find(page, ".second-player", HTMLAnchorElement).href = sharedURL("?profile=2");
   setShown(page, ".second-player", isFirstProfile);
+  offerMatches(screen, page);
 
   /** @type {Me | undefined} */
   let me;
@@ -25,92 +34,90 @@ export function showHome(screen) {
   let lobby;
   function render() {
     if (!me || !lobby) return;
-    renderGames(page, lobby);
-    renderPlayers(screen, lobby, me);
-    renderFinished(page, me);
+    renderSoloGames(page, lobby);
+    renderChoices(page, lobby);
+    showPlayers(lobby, me, chosen);
+    renderOwn(page, me);
     renderLive(live, lobby);
   }
+  find(page, ".choices").onchange = () => {
+    chosen = find(page, ".choices :checked", HTMLInputElement).value;
+    render();
+  };
   follow(screen, "me", (view) => {
     me = view;
     render();
   });
-  follow(screen, "lobby", (view) => {
+  follow(screen, "lobby", (/** @type {Lobby} */ view) => {
     lobby = view;
+    learnTitles(view.games);
     render();
   });
 }
 
-/** Shows the running games alone. @param {Screen} screen */
-export function showLive(screen) {
-  const live = mount(screen, "watch", "Watch").appendChild(copyOf("live"));
-  follow(screen, "lobby", (lobby) => renderLive(live, lobby));
+/** @param {Screen} screen @param {HTMLElement} page */
+function offerMatches({ server, signal }, page) {
+  find(page, ".quick").onclick = () => server.request("queue", { game: chosen }).catch(complain);
+  find(page, ".invite").onclick = ({ detail: clicks }) => {
+    if (clicks > 1) return;
+    const made = server.request("challenge", { game: chosen });
+    made.then(({ challenge }) => signal.aborted || go(`join/${challenge}`), complain);
+  };
 }
 
-/** Offers only the games that this server hosts. @param {HTMLElement} page @param {Lobby} lobby */
-function renderGames(page, { games }) {
+/** Offers the games that this server hosts, those with no card of their own too. @param {HTMLElement} page @param {Lobby} lobby */
+function renderSoloGames(page, { games }) {
+  const plain = new Map(Object.entries(games).filter(([, { solo }]) => solo));
   for (const card of page.querySelectorAll("a[data-game]")) {
-    card.toggleAttribute("hidden", !games[card.getAttribute("data-game") ?? ""]?.solo);
+    card.toggleAttribute("hidden", !plain.delete(card.getAttribute("data-game") ?? ""));
   }
-  const forTwo = Object.entries(games).filter(([, { seats }]) => seats === 2);
-  forTwo.sort(([a], [b]) => Number(b === "rpsls") - Number(a === "rpsls"));
-  setRows(find(page, ".choices"), "choice", forTwo, (choice, { title }, game) => {
-    const radio = find(choice, "input", HTMLInputElement);
-    radio.value = game;
-    radio.checked ||= !page.querySelector(".choices :checked");
-    setText(choice, "span", { rpsls: "Five shapes", rps: "Classic" }[game] ?? title);
+  setRows(find(page, ".more-games"), "plain-game", [...plain], (card, { title }, game) => {
+    setText(card, "strong", title);
+    setLink(find(card, "a", HTMLAnchorElement), `play/${game}`);
   });
 }
 
-/** @param {Screen} screen @param {Lobby} lobby @param {Me} me */
-function renderPlayers({ root, server }, lobby, me) {
-  const others = Object.entries(lobby.players).filter(([id]) => id !== me.id);
-  setText(root, ".online .count", `${Math.max(lobby.online, 1)} online`);
-  setShown(root, ".online .empty", others.length === 0);
-  setShown(root, ".online fieldset", others.length > 0);
-  setRows(find(root, ".online ul"), "player", others, (row, { name, busy, bot }, id) => {
-    setAvatar(row, name, id);
-    setText(row, "bdi", name);
-    setText(row, "small", [bot && "Bot", busy && "In a match"].filter(Boolean).join(" · "));
-    const button = find(row, "button");
-    button.ariaLabel = `Challenge ${name}`;
-    button.onclick = () => {
-      const game = find(root, ".choices :checked", HTMLInputElement).value;
-      server.request("challenge", { to: id, game }).catch(complain);
-    };
+/** @param {HTMLElement} page @param {Lobby} lobby */
+function renderChoices(page, { games }) {
+  const matches = Object.entries(games).filter(([, { seats }]) => seats);
+  matches.sort(([a], [b]) => Number(b === "rpsls") - Number(a === "rpsls"));
+  if (!games[chosen]?.seats) chosen = matches[0]?.[0] ?? "";
+  setShown(page, ".together", matches.length > 0);
+  setRows(find(page, ".choices"), "choice", matches, (choice, { title, seats }, game) => {
+    Object.assign(find(choice, "input"), { value: game, checked: game === chosen });
+    setText(choice, "span", (SHORT_TITLES[game] ?? title) + (seats === 2 ? "" : ` (${seats} players)`));
   });
 }
 
-/** @param {HTMLElement} page @param {Me} me */
-function renderFinished(page, me) {
+/** Lists the player's open invites and finished matches. @param {HTMLElement} page @param {Me} me */
+function renderOwn(page, me) {
+  const invites = Object.entries(me.challenges).filter(([, { to }]) => !to);
+  setShown(page, ".invites", invites.length > 0);
+  setRows(find(page, ".invites ul"), "listing", invites, (row, invite, id) => {
+    fillRow(row, id, invite.from.name, termsOf(invite));
+    linkRow(row, "Open", `join/${id}`);
+  });
   const finished = Object.entries(me.rooms).filter(([, { over }]) => over);
   setShown(page, ".finished", finished.length > 0);
   setRows(find(page, ".finished ul"), "listing", finished, (row, room, id) => {
-    fillListing(row, opponents(room), titleOf(room.game), id);
-    setText(row, ".action", "Result");
-    setLink(find(row, "a", HTMLAnchorElement), `match/${id}`);
+    fillRow(row, id, opponents(room), titleOf(room.game));
+    linkRow(row, "Result", `match/${id}`);
   });
 }
 
 /** @param {HTMLElement} panel @param {Lobby} lobby */
-function renderLive(panel, { rooms, games }) {
+function renderLive(panel, { rooms }) {
   const listings = Object.entries(rooms).sort(([, a], [, b]) => b.watchers - a.watchers);
   setText(panel, ".count", `${listings.length} live`);
   setShown(panel, ".empty", listings.length === 0);
   setRows(find(panel, "ul"), "listing", listings, (row, { game, title, watchers }, id) => {
-    fillListing(row, title, `${games[game]?.title ?? game} · ${watchers} watching`, id);
-    setLink(find(row, "a", HTMLAnchorElement), `watch/${id}`);
+    fillRow(row, id, title, `${titleOf(game)} · ${watchers} watching`);
+    linkRow(row, "Watch", `watch/${id}`);
   });
 }
 
-/** @param {HTMLElement} row @param {string} title @param {string} detail @param {string} id */
-function fillListing(row, title, detail, id) {
-  setAvatar(row, title, id);
-  setText(row, "bdi", title);
-  setText(row, "small", detail);
-}
-
-/** @param {HTMLElement} row @param {string} name @param {string} id */
-function setAvatar(row, name, id) {
-  setText(row, ".avatar", [...name][0] ?? "");
-  find(row, ".avatar").dataset.colour = `${id.charCodeAt(id.length - 1) % AVATAR_COLOURS}`;
+/** @param {HTMLElement} row @param {string} action @param {string} path */
+function linkRow(row, action, path) {
+  setText(row, ".action", action);
+  setLink(find(row, "a", HTMLAnchorElement), path);
 }

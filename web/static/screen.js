@@ -1,4 +1,4 @@
-/** @import { Screen } from "./types.js" */
+/** @import { Challenge, Lobby, Screen } from "./types.js" */
 /** @import { OnView } from "./throwdown.js" */
 import { copyOf } from "./dom.js";
 import { complain, setTitle } from "./notices.js";
@@ -24,4 +24,14 @@ const TITLES = { rpsls: "Rock Paper Scissors Lizard Spock", rps: "Rock Paper Sci
 /** @param {string} game */
 export function titleOf(game) {
   return TITLES[game] ?? game;
+}
+
+/** Makes titleOf know every game that the server hosts. @param {Lobby["games"]} games */
+export function learnTitles(games) {
+  for (const [game, { title }] of Object.entries(games)) TITLES[game] ??= title;
+}
+
+/** @param {Pick<Challenge, "game" | "options">} challenge */
+export function termsOf({ game, options }) {
+  return titleOf(game) + (options.first_to ? `, first to ${options.first_to}` : "");
 }

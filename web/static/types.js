@@ -4,9 +4,9 @@
 
 /** @typedef {{id: string, name: string}} Person */
 /** @typedef {{name: string, busy?: boolean, bot?: boolean}} Player */
-/** @typedef {{game: string, players?: Record<string, Player>, over?: boolean}} MyRoom */
+/** @typedef {{game: string, challenge?: string, players?: Record<string, Player>, over?: boolean}} MyRoom */
 /** @typedef {{game: string, options: {first_to?: number}, from: Person, to?: Person}} Challenge */
-/** @typedef {Person & {rooms: Record<string, MyRoom>, challenges: Record<string, Challenge>}} Me */
+/** @typedef {Person & {queue?: string, rooms: Record<string, MyRoom>, challenges: Record<string, Challenge>}} Me */
 
 /** @typedef {{game: string, title: string, watchers: number}} Listing */
 /**
