@@ -4,6 +4,8 @@ import { reducedMotion, surface } from "./canvas.js";
 import { paintShape } from "./shapes.js";
 
 const CLASH_MS = 320;
+const CONFETTI_MS = 1400;
+const CONFETTI = ["coral", "gold", "sky", "lilac", "cream"];
 const HEIGHT = 300; // the scene's own units; its origin is the centre
 
 /**
@@ -14,11 +16,13 @@ const HEIGHT = 300; // the scene's own units; its origin is the centre
  */
 export function startReveal(canvas, signal, first) {
   let scene = first;
-  let shownAt = -CLASH_MS;
+  let shownAt = -Infinity;
   const repaint = surface(canvas, signal, (pen) => {
-    const progress = reducedMotion.matches ? 1 : Math.min(1, (performance.now() - shownAt) / CLASH_MS);
-    paintScene(pen, scene, progress);
-    if (progress < 1) repaint();
+    const age = reducedMotion.matches ? Infinity : performance.now() - shownAt;
+    const celebrating = scene.confetti && age < CONFETTI_MS;
+    paintScene(pen, scene, Math.min(1, age / CLASH_MS));
+    if (celebrating) paintConfetti(pen, age / CONFETTI_MS);
+    if (celebrating || age < CLASH_MS) repaint();
   });
   return (next) => {
     if (JSON.stringify(next) === JSON.stringify(scene)) return false;
@@ -56,6 +60,21 @@ function paintScene(pen, scene, progress) {
   write(scene.tone === "tie" ? "=" : "vs", "italic 900 30px", -36);
   write(scene.headline, "italic 900 42px", 82);
   write(scene.detail, "700 22px", 122);
+}
+
+/** Throws scraps up from the centre, in the scene's units. @param {Pen} pen @param {number} progress */
+function paintConfetti({ ctx, theme }, progress) {
+  ctx.globalAlpha = Math.min(1, 4 * (1 - progress));
+  for (let i = 0; i < 70; i++) {
+    const [angle, speed] = [i * 2.4, 90 + 40 * Math.sqrt(i)];
+    const reach = speed * (1 - (1 - progress) ** 3);
+    ctx.save();
+    ctx.translate(reach * Math.cos(angle), 0.5 * reach * Math.sin(angle) - 70 + 180 * progress ** 2);
+    ctx.rotate(i + 8 * progress);
+    ctx.fillStyle = theme(CONFETTI[i % CONFETTI.length]);
+    ctx.fillRect(-6, -3, 12, 6);
+    ctx.restore();
+  }
 }
 
 /**

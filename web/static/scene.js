@@ -1,6 +1,7 @@
 // What to say and show about a duel, from the viewer's side of it.
 
 /** @import { Duel, Room, Round } from "./types.js" */
+import { tag } from "./names.js";
 
 /**
  * @typedef {object} Scene
@@ -10,6 +11,7 @@
  * @property {string} detail
  * @property {string[]} drawings The near side's, then the far side's.
  * @property {number} winner An index into drawings, or -1.
+ * @property {boolean} [confetti]
  */
 
 /** Returns the two seats, the viewer's first. @param {Room<Duel>} room */
@@ -18,8 +20,15 @@ export function sidesOf({ you }) {
 }
 
 /** @param {Room<Duel>} room @param {string} seat */
-export function nameOf({ seats }, seat) {
-  return seats[seat]?.name ?? "Computer";
+export function nameOf(room, seat) {
+  const player = room.seats[seat];
+  if (!player) return "Computer";
+  return namesCollide(room) ? `${player.name} ${tag(player.id)}` : player.name;
+}
+
+/** @param {Room<Duel>} room */
+export function namesCollide({ seats }) {
+  return seats.a.name === seats.b?.name;
 }
 
 /** @param {string} word */
@@ -43,8 +52,8 @@ export function promptOf(room) {
     if (!you) return `Round ${state.round}: picks stay secret until both are in`;
     return state.pick ? "Waiting for the other pick…" : `Round ${state.round}: pick your shape`;
   }
-  const leaver = Object.values(seats).find(({ left }) => left);
-  if (leaver || !you) return leaver ? `${leaver.name} has left.` : "Stay here in case of a rematch.";
+  const leaver = Object.keys(seats).find((seat) => seats[seat].left);
+  if (leaver || !you) return leaver ? `${nameOf(room, leaver)} has left.` : "Stay here in case of a rematch.";
   if (seats[you].rematch) return `Rematch offered. Waiting for ${rival}…`;
   return seats[far].rematch ? `${rival} wants a rematch!` : "Another one?";
 }
@@ -85,8 +94,9 @@ function matchScene(room) {
     return { tone: "tie", caption, headline: "No winner", detail, drawings: ["flag", "flag"], winner: -1 };
   }
   const headline = `${victor(room, winner)} the match!`;
+  const confetti = toneOf(room, winner) === "win";
   if (state.last && state.scores[winner] === state.first_to) {
-    return { ...roundScene(room, state.last), caption, headline };
+    return { ...roundScene(room, state.last), caption, headline, confetti };
   }
   const sides = sidesOf(room);
   const loser = winner === "a" ? "b" : "a";
@@ -94,6 +104,7 @@ function matchScene(room) {
     tone: toneOf(room, winner),
     caption,
     headline,
+    confetti,
     detail: `${loser === room.you ? "You" : nameOf(room, loser)} forfeited`,
     drawings: sides.map((seat) => (seat === winner ? "trophy" : "flag")),
     winner: sides.indexOf(winner),
@@ -101,12 +112,12 @@ function matchScene(room) {
 }
 
 /** @param {Room<Duel>} room @param {string} winner */
-function toneOf({ you }, winner) {
+export function toneOf({ you }, winner) {
   if (winner === "tie") return "tie";
   return !you || winner === you ? "win" : "lose";
 }
 
 /** @param {Room<Duel>} room @param {string} winner */
-function victor(room, winner) {
+export function victor(room, winner) {
   return winner === room.you ? "You win" : `${nameOf(room, winner)} wins`;
 }

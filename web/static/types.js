@@ -34,7 +34,7 @@
 /** @typedef {{kind: string, x: number, y: number, n: number}} Piece */
 /** @typedef {{rows: Record<string, string>, piece?: Piece}} Tetris */
 
-/** @typedef {{round: number, a: string, b: string, winner: string, reason?: string}} Round */
+/** @typedef {{round: number, a: string, b: string, winner: string, reason?: string, nonce?: string}} Round */
 /**
  * @typedef {object} Duel
  * @property {number} round
@@ -43,6 +43,7 @@
  * @property {number} [first_to]
  * @property {Record<string, boolean>} picked
  * @property {string} [pick]
+ * @property {string} [commit]
  * @property {Round} [last]
  */
 

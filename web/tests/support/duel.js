@@ -25,3 +25,20 @@ export async function playRound(round, ...picks) {
   for (const [page] of picks) await expect(prompt(page)).toHaveText(`Round ${round}: pick your shape`);
   await Promise.all(picks.map(([page, shape]) => button(page, shape).click()));
 }
+
+/** Waits for ten frames in a row in which no canvas is painted. */
+export function expectIdle(page) {
+  const paints = async () => {
+    const pen = CanvasRenderingContext2D.prototype;
+    const { clearRect } = pen;
+    let count = 0;
+    pen.clearRect = function (...box) {
+      count++;
+      clearRect.apply(this, box);
+    };
+    for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+    pen.clearRect = clearRect;
+    return count;
+  };
+  return expect.poll(() => page.evaluate(paints)).toBe(0);
+}
