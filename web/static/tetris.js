@@ -77,7 +77,7 @@ function offerLink(page, me) {
   const id = Object.keys(me.rooms).find((id) => me.rooms[id].game === "tetris");
   const field = find(page, ".share input", HTMLInputElement);
   field.value = id ? shareURL(`watch/${id}`) : "";
-  setShown(page, ".local-only", id && isLocalOnly(field.value));
+  setShown(page, ".only-here", id && isLocalOnly(field.value));
   field.onfocus = () => field.select();
 }
 

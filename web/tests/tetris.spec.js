@@ -1,5 +1,7 @@
+import { expectAccessible } from "./support/a11y.js";
 import {
   button,
+  DESKTOP,
   expect,
   expectNoSidewaysScroll,
   nameField,
@@ -7,9 +9,20 @@ import {
   rename,
   test,
 } from "./support/fixtures.js";
-import { bestLanding, drawnBoard, expectDrawn, placed, press, start, wiretap } from "./support/tetris.js";
+import {
+  bestLanding,
+  drawnBoard,
+  expectDrawn,
+  paints,
+  placed,
+  press,
+  recordPaints,
+  start,
+  wiretap,
+} from "./support/tetris.js";
 
 const EMPTY = Array(24).fill("..........");
+const replayLink = (page) => page.getByRole("link", { name: "Watch the replay" });
 
 test.describe("with gravity held", () => {
   test.use({ tick: "1h" });
@@ -84,6 +97,7 @@ test.describe("with gravity held", () => {
     await fan.getByRole("link", { name: /Ada Tetris/ }).click();
     await expectDrawn(fan, played);
     await expect(ada.getByLabel("Link for spectators")).toHaveValue(fan.url());
+    await expect(ada.getByText("works only on this machine")).toBeVisible();
     await expect(ada.locator(".watchers")).toHaveText("1 watching");
 
     await press(fan, "ArrowLeft", 2);
@@ -104,29 +118,42 @@ test.describe("with gravity held", () => {
 test.describe("with fast gravity", () => {
   test.use({ tick: "25ms" });
 
-  test("left alone the game ends, and a spectator stays for the next", async ({ visit }) => {
-    const tap = wiretap();
-    const ada = await visit("/play/tetris", { before: tap.before });
-    await expect(ada.getByLabel("Link for spectators")).toHaveValue(/\/watch\//);
-    const fan = await visit(await ada.getByLabel("Link for spectators").inputValue());
-    await expect(fan.locator(".state")).toHaveText("Waiting for the start");
-    await button(ada, "Start game").click();
-    for (const page of [ada, fan]) {
-      await expect(page.locator(".stamp")).toHaveText("Game over", { timeout: 30_000 });
-      await expectDrawn(page, tap);
-    }
-    await expect(button(fan, "New Game")).toBeHidden();
-    await expect(button(ada, "New Game")).toBeFocused();
-    await ada.keyboard.press("Enter");
-    await expect(fan.locator(".state")).toHaveText("Live");
-  });
+  for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
+    test(`on a ${size} game over is announced and links its replay, and a spectator stays`, async ({
+      visit,
+    }) => {
+      const tap = wiretap();
+      const ada = await visit("/play/tetris", { ...device, before: tap.before });
+      await expect(ada.getByLabel("Link for spectators")).toHaveValue(/\/watch\//);
+      const fan = await visit(await ada.getByLabel("Link for spectators").inputValue(), device);
+      await expect(fan.locator(".state")).toHaveText("Waiting for the start");
+      await expectAccessible(ada);
+      await ada.keyboard.press("Enter");
+      for (const page of [ada, fan]) {
+        await expect(page.locator(".stamp")).toHaveText("Game over", { timeout: 30_000 });
+        await expect(page.locator("#announcer")).toContainText("Game over");
+        await expect(replayLink(page)).toHaveAttribute("href", new RegExp(`/replay/${tap.record}$`));
+        await expectDrawn(page, tap);
+        await expectAccessible(page);
+      }
+      await expect(button(fan, "New Game")).toBeHidden();
+      await expect(button(ada, "New Game")).toBeFocused();
+      await ada.keyboard.press("Enter");
+      await expect(fan.locator(".state")).toHaveText("Live");
+      await expect(replayLink(ada)).toBeHidden();
+    });
+  }
 
-  test("a filled row is cleared", async ({ visit, relay }) => {
+  test("a filled row is cleared, with a flash unless motion is reduced", async ({ visit, relay }) => {
     test.slow(); // the pieces are random, so it may take more than one game
     const tap = wiretap();
     const page = await visit(`${relay.url}/play/tetris`, { before: tap.before });
     const cleared = () => 4 * (tap.state.piece.n - 1) - placed(tap.state);
     const until = (done) => expect.poll(done, { intervals: [10] }).toBe(true);
+    const link = page.getByLabel("Link for spectators");
+    await expect(link).toHaveValue(/\/watch\//);
+    const calm = await visit(await link.inputValue(), { reducedMotion: "reduce" });
+    for (const each of [page, calm]) await recordPaints(each);
     await start(page);
     while (cleared() === 0) {
       const { n, x } = tap.state.piece;
@@ -139,5 +166,21 @@ test.describe("with fast gravity", () => {
     relay.silence(); // holds the picture still
     await expectDrawn(page, tap);
     expect(cleared() % 10).toBe(0);
+    const flashed = async (each) => (await paints(each)).some(({ flash }) => flash);
+    await expect.poll(() => flashed(page)).toBe(true);
+    expect(await paints(calm)).not.toEqual([]);
+    expect(await flashed(calm)).toBe(false);
+  });
+});
+
+test.describe("with a public address", () => {
+  test.use({ env: { THROWDOWN_PUBLIC_URL: "http://party.test:8080" } });
+
+  test("the spectators' link uses it", async ({ page, daemon }) => {
+    await page.goto(`${daemon.url}/play/tetris`);
+    await expect(page.getByLabel("Link for spectators")).toHaveValue(
+      /^http:\/\/party.test:8080\/watch\/[\w-]+$/,
+    );
+    await expect(page.getByText("works only on this machine")).toBeHidden();
   });
 });

@@ -18,6 +18,7 @@ export function wiretap() {
   const receive = ({ payload }) => {
     const { type, data } = JSON.parse(payload);
     tap.status = data?.status ?? tap.status;
+    tap.record = data?.record ?? tap.record;
     if (!data?.state) return;
     if (type === "state") tap.state = data.state;
     const { rows, piece } = data.state;
@@ -90,11 +91,56 @@ export async function start(page) {
 
 /** Sends the presses together, so that a busy machine cannot spread them over many ticks. */
 export function press(page, key, times) {
-  return Promise.all(Array.from({ length: times }, () => page.keyboard.press(key)));
+  const strokes = Array.from({ length: times }, () => [page.keyboard.down(key), page.keyboard.up(key)]);
+  return Promise.all(strokes.flat());
 }
 
 export function expectDrawn(page, tap) {
   return expect(async () => expect(await drawnBoard(page)).toEqual(expectedBoard(tap.state))).toPass({
     timeout: 10_000,
   });
+}
+
+/**
+ * Notes every paint of the board in `window.paints`: its frame, the x and y of the piece's last cell, and
+ * whether a cleared row flashes. `window.presses` has the frame before each key or finger came down.
+ */
+export function recordPaints(page) {
+  return page.locator(".well canvas").evaluate((canvas) => {
+    Object.assign(window, { paints: [], presses: [] });
+    let frame = 0;
+    const count = () => requestAnimationFrame(() => count(frame++));
+    count();
+    for (const type of ["keydown", "pointerdown"]) {
+      addEventListener(type, () => presses.push(frame), true);
+    }
+    const ctx = canvas.getContext("2d");
+    const cream = getComputedStyle(canvas).getPropertyValue("--cream");
+    const cell = canvas.height / 24.25;
+    const before = (method, note) => {
+      const original = ctx[method];
+      ctx[method] = (...args) => {
+        note(...args);
+        original.apply(ctx, args);
+      };
+    };
+    before("clearRect", () => {
+      paints.push({ frame });
+    });
+    before("fillRect", () => {
+      paints.at(-1).flash ||= ctx.fillStyle === cream;
+    });
+    // The piece is painted last, so the last box lies in its last cell.
+    before("roundRect", (left, top) => {
+      Object.assign(paints.at(-1), { x: Math.floor(left / cell - 0.25), y: Math.floor(top / cell) - 4 });
+    });
+  });
+}
+
+export const paints = (page) => page.evaluate(() => window.paints);
+
+/** Stops the page's timers, so that `page.clock.runFor` decides how long a key is held. */
+export async function stopClock(page) {
+  await page.clock.install({ time: 0 });
+  await page.clock.pauseAt(30_000);
 }
