@@ -34,7 +34,7 @@ func main() {
 // play holds a random key for a while between ticks, which reaches the walls, the floor and overhangs.
 func play(seed byte, out *json.Encoder) error {
 	session := engine.Start(tetris.New(0), engine.Setup{Seats: 1}, engine.Seed{seed})
-	rng := rand.New(rand.NewChaCha8([32]byte{1: seed}))
+	rng := rand.New(rand.NewChaCha8([32]byte{1: seed})) //nolint:gosec // the cases must be the same on every run
 	for !session.Result().Over {
 		move := []string{"left", "right", "down"}[rng.IntN(3)]
 		for range rng.IntN(10) {
