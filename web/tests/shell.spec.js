@@ -21,7 +21,7 @@ for (const [size, device] of SIZES) {
     await step(link(ada, "Go to the lobby"), "/?profile=2", ".games");
     await step(ada.locator(".game.blocks"), "/play/tetris?profile=2", ".tetris");
     await step(link(ada, "Lobby"), "/?profile=2", ".games");
-    await step(link(ada, "See the wall of live games"), "/watch?profile=2", "main h1");
+    await step(link(ada, "See the wall of live games"), "/watch?profile=2", "main h1:not(.dead-end *)");
     for (const screen of steps.slice(0, -1).reverse()) {
       await ada.goBack();
       await arrive(...screen);
