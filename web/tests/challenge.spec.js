@@ -33,7 +33,7 @@ test("a match is played to three with secret picks, and a rematch needs both", a
   await expectScores(bo, 1, 1, 3);
 
   await expect(button(ada, "Rematch")).toBeFocused();
-  await button(bo, "Rematch").tap();
+  await button(bo, "Rematch").click(); // a tap this soon after a pick would count as its second half
   await expect(prompt(ada)).toHaveText("Bo wants a rematch!");
   await expectScores(ada, 3, 1, 1);
   await button(ada, "Rematch").click();
