@@ -37,6 +37,9 @@ type Info struct {
 	Tick time.Duration
 	// Options are what a challenge may choose, by name.
 	Options map[string]Option
+	// Page is the path of the web page that draws the game, such as "/tictactoe/".
+	// The lobby and all links to one of its rooms lead to Page?room=ID.
+	Page string
 	// Ready, if not nil, makes a solo room wait for a start, and is its view meanwhile.
 	Ready any
 }

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"net/netip"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/throwdown-games/throwdown/engine"
@@ -29,6 +31,9 @@ type Config struct {
 	// Grace is how long a player may be away from a match. The default is 40 seconds.
 	Grace time.Duration
 
+	// Prefix is the path under which the hub is mounted, such as "/games" for
+	// mux.Handle("/games/", hub). The hub strips it from requests itself.
+	Prefix string
 	// PublicURL is the origin that players use, such as "https://games.example.com",
 	// for links and as an allowed origin. With https, cookies are Secure.
 	PublicURL string
@@ -44,6 +49,14 @@ type Config struct {
 	MaxConnsPerAddr int
 	// NewPlayersPerAddr caps the new players of one such address in a minute. The default is 300.
 	NewPlayersPerAddr int
+
+	// Login, if set, says who makes a request for a page or a socket, in place of
+	// the anonymous cookie. An error refuses the request with 401, and a User with
+	// no ID is an anonymous guest. It is called concurrently, and not again while a socket stays open.
+	Login func(*http.Request) (User, error)
+	// OnResult, if set, is called once a finished game has been saved, each time on
+	// a goroutine of its own. Shutdown waits for it; a crash at that moment loses the call.
+	OnResult func(Result)
 
 	// Logger takes the server's log. The default is [slog.Default].
 	Logger *slog.Logger
@@ -65,6 +78,9 @@ func (c Config) resolve() (*settings, error) {
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	if c.TrustedProxies == nil {
 		c.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8"), netip.MustParsePrefix("::1/128")}
+	}
+	if c.Prefix = strings.TrimSuffix(c.Prefix, "/"); !plainPath.MatchString(c.Prefix) {
+		return nil, fmt.Errorf("the prefix %q is not a path such as /games", c.Prefix)
 	}
 	s := &settings{Config: c, games: map[string]engine.Game{}}
 	return s, errors.Join(s.resolveGames(), s.resolveOrigins())
@@ -112,7 +128,10 @@ func (s *settings) resolveGames() error {
 	return nil
 }
 
-var gameName = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
+var (
+	gameName  = regexp.MustCompile(`^[a-z0-9_-]{1,32}$`)
+	plainPath = regexp.MustCompile(`^(/[\w~-][\w.~-]*)*/?$`)
+)
 
 func checkGame(info engine.Info) error {
 	switch {
@@ -120,6 +139,8 @@ func checkGame(info engine.Info) error {
 		return errors.New("needs a name of 1 to 32 of a-z, 0-9, - and _")
 	case info.Seats < 0 || info.Seats == 1 || info.Seats > 26 || (info.Seats == 0 && !info.Solo):
 		return errors.New("must have 2 to 26 seats, or be solo, or both")
+	case !plainPath.MatchString(info.Page):
+		return errors.New("needs a page that is a path on this site, such as /tictactoe/")
 	case info.Tick < 0:
 		return errors.New("has a negative tick")
 	}

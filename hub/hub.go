@@ -60,7 +60,7 @@ func start(config Config, openStore func(*metrics.Set) (store.Store, error)) (_ 
 	if h.settings, err = config.resolve(); err != nil {
 		return nil, err
 	}
-	if h.site, err = site.New(web.Files(), h.settings.PublicURL); err != nil {
+	if h.site, err = site.New(web.Files(), h.settings.Prefix, h.settings.PublicURL); err != nil {
 		return nil, err
 	}
 	opened, err := openStore(h.metrics)
@@ -84,7 +84,7 @@ func (h *Hub) wire() {
 	h.players = &players.Service{Store: h.store, Games: s.games, Background: h.background, Retention: s.Retention}
 	h.directory = directory.Start(&room.Env{
 		Context: ctx, Store: h.store, Archive: h.archive, Games: s.games, Grace: s.Grace, Log: s.Logger, Metrics: h.metrics,
-		Name: func(player string) string { return h.players.Name(ctx, player) }, Announce: h.players.Announce,
+		Name: func(player string) string { return h.players.Name(ctx, player) }, Announce: h.players.Announce, Report: h.report,
 	}, s.Listed)
 	h.players.Changed, h.players.Online = h.directory.Update, h.directory.Online
 	h.sessions = &session.Env{

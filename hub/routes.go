@@ -34,7 +34,7 @@ func (h *Hub) newRoutes() http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", h.serveReady)
 	(&record.Routes{Archive: h.archive, Games: h.settings.games, Log: h.settings.Logger}).Mount(mux)
-	return mux
+	return http.StripPrefix(h.settings.Prefix, mux)
 }
 
 func (h *Hub) serveReady(w http.ResponseWriter, _ *http.Request) {
@@ -64,25 +64,36 @@ func (h *Hub) serveInviteQR(w http.ResponseWriter, r *http.Request) {
 	if gate.Proxies(h.settings.TrustedProxies).HTTPS(r) {
 		origin = "https://" + r.Host
 	}
-	site.ServeQR(w, cmp.Or(h.settings.PublicURL, origin)+"/join/"+id)
+	site.ServeQR(w, cmp.Or(h.settings.PublicURL, origin)+h.settings.Prefix+"/join/"+id)
 }
 
-// identify returns the request's player, a new one if need be, or "" past the cap on those. If not ok, it has answered the request.
-func (h *Hub) identify(w http.ResponseWriter, r *http.Request) (player string, ok bool) {
+// identify returns who makes a request: a new player if need be, or one with
+// no id past the cap on those. If not ok, it has answered the request.
+func (h *Hub) identify(w http.ResponseWriter, r *http.Request) (visitor session.Visitor, ok bool) {
 	profile, err := identity.Profile(r)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
-		return "", false
+		return visitor, false
+	}
+	if h.settings.Login != nil {
+		user, err := h.settings.Login(r)
+		if err != nil {
+			http.Error(w, "log in first", http.StatusUnauthorized)
+			return visitor, false
+		}
+		if user.ID != "" {
+			return session.Visitor{ID: h.cookies.PlayerOf(user.ID), User: user.ID, Name: user.Name}, true
+		}
 	}
 	proxies := gate.Proxies(h.settings.TrustedProxies)
-	if player = h.cookies.Player(r, profile); player != "" || !h.caps.AdmitPlayer(proxies.Client(r)) {
-		return player, true
+	if visitor.ID = h.cookies.Player(r, profile); visitor.ID != "" || !h.caps.AdmitPlayer(proxies.Client(r)) {
+		return visitor, true
 	}
-	player, err = h.cookies.Issue(w, r, profile, proxies.HTTPS(r) || strings.HasPrefix(h.settings.PublicURL, "https:"))
+	visitor.ID, err = h.cookies.Issue(w, r, profile, proxies.HTTPS(r) || strings.HasPrefix(h.settings.PublicURL, "https:"))
 	if err != nil {
 		http.Error(w, "cannot make a cookie", http.StatusInternalServerError)
 	}
-	return player, err == nil
+	return visitor, err == nil
 }
 
 func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -93,7 +104,7 @@ func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "pages of this origin may not connect; the server's log says how to allow them", http.StatusForbidden)
 		return
 	}
-	player, ok := h.identify(w, r)
+	visitor, ok := h.identify(w, r)
 	if !ok {
 		return
 	}
@@ -103,7 +114,7 @@ func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) {
 	}
 	client := gate.Proxies(h.settings.TrustedProxies).Client(r)
 	refusal := gate.TooManyPlayers
-	if player != "" {
+	if visitor.ID != "" {
 		refusal = h.caps.AdmitConn(client)
 	}
 	if refusal != nil {
@@ -111,7 +122,7 @@ func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) {
 		conn.Refuse(websocket.StatusTryAgainLater, refusal.Reason)
 		return
 	}
-	bot := r.URL.Query().Get("bot") == "1"
+	visitor.Bot = r.URL.Query().Get("bot") == "1"
 	// Returning frees net/http's grown stack and buffers, which are half of a connection's memory.
 	go func() {
 		defer h.caps.ReleaseConn(client)
@@ -122,6 +133,6 @@ func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request) {
 		defer h.conns.remove(conn)
 		h.metrics.Connections.Inc()
 		defer h.metrics.Connections.Dec()
-		session.Run(h.sessions, conn, player, bot)
+		session.Run(h.sessions, conn, visitor)
 	}()
 }

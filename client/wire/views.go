@@ -69,6 +69,8 @@ type Game struct {
 	Solo bool `json:"solo,omitempty"`
 	// Seats is the number of players in a match, or 0 if it has no matches.
 	Seats int `json:"seats,omitempty"`
+	// Page is the path of the game's own web page, if it has one.
+	Page string `json:"page,omitempty"`
 }
 
 // Listing is a running game that can be watched.

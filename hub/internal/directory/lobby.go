@@ -29,7 +29,7 @@ func (d *Directory) openLobby(listedSolo []string) {
 	l.games, l.listedSolo, l.listings = map[string]wire.Game{}, listedSolo, map[string]wire.Listing{}
 	for name, game := range d.env.Games {
 		info := game.Info()
-		l.games[name] = wire.Game{Title: info.Title, Solo: info.Solo, Seats: info.Seats}
+		l.games[name] = wire.Game{Title: info.Title, Solo: info.Solo, Seats: info.Seats, Page: info.Page}
 	}
 	l.alarm.Ring = func() { d.tell(d.refreshLobby) }
 	l.stale = true

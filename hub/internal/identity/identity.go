@@ -33,6 +33,7 @@ var secrets = store.Kind[secret]{Name: "secret", Version: 1}
 type Cookies struct {
 	store *sessions.CookieStore
 	name  string
+	key   []byte
 }
 
 // Load returns the cookies that are signed with the store's key, which is made on first use.
@@ -52,7 +53,7 @@ func Load(ctx context.Context, s store.Store) (*Cookies, error) {
 	cookies.MaxAge(0) // neither the cookie nor its signature expires
 	// Servers on one host share cookies whatever their ports, so each key has a name of its own.
 	fingerprint := strings.ToLower(ids.Derive(string(stored.Key))[:8])
-	return &Cookies{store: cookies, name: "throwdown_" + fingerprint}, nil
+	return &Cookies{store: cookies, name: "throwdown_" + fingerprint, key: stored.Key}, nil
 }
 
 // Profile returns the request's ?profile=, from 1 to 4. Each profile has a cookie of its own.
@@ -90,3 +91,6 @@ func (c *Cookies) Issue(w http.ResponseWriter, r *http.Request, profile int, sec
 	session.Values[versionKey], session.Values[playerKey] = cookieVersion, id
 	return id, c.store.Save(r, w, session)
 }
+
+// PlayerOf returns the player of a user who logged in elsewhere. The key keeps a guess at the user's id from being confirmed.
+func (c *Cookies) PlayerOf(user string) string { return ids.Derive(string(c.key) + "user:" + user) }

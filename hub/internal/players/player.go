@@ -27,6 +27,8 @@ type Player struct {
 	// Name is empty until the player chooses one.
 	Name string    `json:"name,omitempty"`
 	Seen time.Time `json:"seen"`
+	// User is the player's id in the host's own login.
+	User string `json:"user,omitempty"`
 	// Solo is the player's one room of each game.
 	Solo       map[string]string `json:"solo,omitempty"`
 	Matches    map[string]match  `json:"matches,omitempty"`

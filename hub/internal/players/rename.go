@@ -11,6 +11,16 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
+// Enrol stores a player who came through the host's own login, under the name given there if it is valid.
+func (s *Service) Enrol(ctx context.Context, id, user, name string) error {
+	return s.update(ctx, id, func(p *Player) error {
+		if p.User = user; p.Name == "" {
+			p.Name, _ = names.Clean(name)
+		}
+		return nil
+	})
+}
+
 // Rename sets a player's name. The lists of those who deal with them follow a moment later.
 func (s *Service) Rename(ctx context.Context, id, typed string) error {
 	name, err := names.Clean(typed)

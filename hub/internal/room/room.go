@@ -37,6 +37,8 @@ type Env struct {
 	Name func(player string) string
 	// Announce brings the players' lists up to date with a saved room. It must not wait.
 	Announce func(id string, room Summary)
+	// Report is told each finished game once it is saved. It must not wait.
+	Report func(id string, game *record.Finished)
 }
 
 // Keeper is whoever starts and retires rooms. Its methods must not wait.

@@ -101,6 +101,9 @@ func (r *Room) saved(s *save, now time.Time) {
 	default:
 		r.announce(s.doc.Summary)
 		r.releaseRecords(s.records)
+		for _, game := range s.records {
+			r.env.Report(r.id, game)
+		}
 		if s.next == nil {
 			r.unfiled = r.unfiled[len(s.records):]
 		} else {

@@ -52,30 +52,41 @@ type session struct {
 	watches map[string]*watch
 }
 
+// Visitor is who has connected.
+type Visitor struct {
+	ID  string
+	Bot bool
+	// User and Name are from the host's own login, if it knew them.
+	User, Name string
+}
+
 // Run serves a player's connection until it closes.
-func Run(env *Env, conn *socket.Conn, playerID string, bot bool) {
+func Run(env *Env, conn *socket.Conn, visitor Visitor) {
 	s := &session{Env: env, conn: conn, outbox: topic.NewOutbox(conn, env.Metrics), moves: rate.NewLimiter(100, 200), watches: map[string]*watch{}}
 	s.eased.L = &s.mu
-	if s.member = env.Directory.Join(playerID, bot); s.member == nil {
+	if s.member = env.Directory.Join(visitor.ID, visitor.Bot); s.member == nil {
 		env.Metrics.Refusals.WithLabelValues("player_connections").Inc()
 		conn.Refuse(websocket.StatusTryAgainLater, "This player has too many tabs open. Close one.")
 		return
 	}
 	defer env.Directory.Part(s.member)
-	if err := s.greet(); err != nil {
-		env.Log.Warn("cannot read a player", "player", playerID, "error", err)
+	if err := s.greet(visitor); err != nil {
+		env.Log.Warn("cannot read a player", "player", visitor.ID, "error", err)
 		conn.Refuse(websocket.StatusTryAgainLater, "The server cannot reach its store at the moment.")
 		return
 	}
 	conn.Serve(s.receive)
 	s.awaitPending(0)
 	s.unwatchAll()
-	env.Players.Visited(playerID, s.member.Player())
+	env.Players.Visited(visitor.ID, s.member.Player())
 }
 
 // greet sends "me", before anything is read.
-func (s *session) greet() error {
+func (s *session) greet(visitor Visitor) error {
 	player, rev, err := s.Players.Get(s.Context, s.member.ID)
+	if err == nil && player.User != visitor.User {
+		err = s.Players.Enrol(s.Context, visitor.ID, visitor.User, visitor.Name) // whose newer revision outranks the one read
+	}
 	if errors.Is(err, store.ErrDamaged) {
 		// They can still watch. Whatever would change them is unavailable.
 		s.Log.Error("a player is damaged in the store", "player", s.member.ID, "error", err)

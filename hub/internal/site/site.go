@@ -37,8 +37,8 @@ type file struct {
 	gzipped    func() []byte
 }
 
-// New reads the files, and tells the page which origin to put in the links that players share.
-func New(files fs.FS, publicURL string) (*Site, error) {
+// New reads the files, and tells the page the path that it is under and the origin for links that players share.
+func New(files fs.FS, prefix, publicURL string) (*Site, error) {
 	s := &Site{files: map[string]*file{}}
 	return s, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
@@ -46,6 +46,7 @@ func New(files fs.FS, publicURL string) (*Site, error) {
 		}
 		content, err := fs.ReadFile(files, name)
 		if name == pageName {
+			content = bytes.Replace(content, []byte(`<base href="`), []byte(`<base href="`+html.EscapeString(prefix)), 1)
 			const meta = `<meta name="public-url" content="`
 			content = bytes.Replace(content, []byte(meta), []byte(meta+html.EscapeString(publicURL)), 1)
 		}
