@@ -1,0 +1,113 @@
+package client
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+)
+
+const (
+	dialTime   = 10 * time.Second
+	maxMessage = 16 << 20
+)
+
+// dialer makes links to one server as one player. One goroutine uses it at a time.
+type dialer struct {
+	Options
+	server  string // the site's URL, with any prefix and no final slash
+	cookies map[string]string
+}
+
+func newDialer(address string, opts Options) (d *dialer, err error) {
+	opts.Header = opts.Header.Clone()
+	d = &dialer{Options: opts, cookies: map[string]string{}}
+	if d.server, err = serverURL(address); err != nil {
+		return nil, err
+	}
+	return d, d.loadIdentity()
+}
+
+// serverURL gives one spelling to the ways in which people type a server's address.
+func serverURL(typed string) (string, error) {
+	text := strings.TrimSpace(typed)
+	if strings.HasPrefix(text, ":") {
+		text = "127.0.0.1" + text
+	}
+	if !strings.Contains(text, "://") {
+		text = "http://" + text
+	}
+	schemes := map[string]string{"http": "http", "ws": "http", "https": "https", "wss": "https"}
+	u, err := url.Parse(text)
+	if err != nil || u.Hostname() == "" || schemes[u.Scheme] == "" {
+		return "", fmt.Errorf("%q is not a server's address, such as http://127.0.0.1:8080", typed)
+	}
+	if u.User != nil {
+		return "", errors.New("a server's address cannot hold a user or a password")
+	}
+	prefix := strings.TrimSuffix(strings.TrimRight(u.EscapedPath(), "/"), "/ws")
+	return schemes[u.Scheme] + "://" + strings.ToLower(u.Host) + prefix, nil
+}
+
+func (d *dialer) dial(ctx context.Context) (*link, error) {
+	ctx, cancel := context.WithTimeout(ctx, dialTime)
+	defer cancel()
+	address := d.server + "/ws"
+	if d.Bot {
+		address += "?bot=1"
+	}
+	conn, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{ //nolint:bodyclose // the library closes it
+		HTTPClient: d.HTTPClient, HTTPHeader: d.header(), Subprotocols: []string{wire.Subprotocol},
+	})
+	if err != nil {
+		if response != nil && response.StatusCode != http.StatusSwitchingProtocols {
+			return nil, fmt.Errorf("it answered %d %s, and did not open a game socket", response.StatusCode, http.StatusText(response.StatusCode))
+		}
+		if cause, ok := errors.AsType[*url.Error](err); ok {
+			return nil, cause.Err
+		}
+		return nil, err
+	}
+	conn.SetReadLimit(maxMessage)
+	l := newLink(conn)
+	if err = d.keepCookies(response.Cookies()); err == nil {
+		l.greeting, err = l.read(ctx)
+	}
+	if err == nil && (l.greeting.Type != wire.TypeState || l.greeting.Topic != wire.TopicMe || json.Unmarshal(l.greeting.Data, &wire.Me{}) != nil) {
+		err = errors.New("it does not speak the Throwdown protocol")
+	}
+	if err != nil {
+		_ = conn.CloseNow()
+		return nil, err
+	}
+	return l, nil
+}
+
+func (d *dialer) header() http.Header {
+	request := http.Request{Header: http.Header{}}
+	if d.Header != nil {
+		request.Header = d.Header.Clone()
+	}
+	for name, value := range d.cookies {
+		request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
+	}
+	return request.Header
+}
+
+func (d *dialer) keepCookies(cookies []*http.Cookie) error {
+	if len(cookies) == 0 {
+		return nil
+	}
+	for _, cookie := range cookies {
+		d.cookies[cookie.Name] = cookie.Value
+	}
+	return d.saveIdentity()
+}
