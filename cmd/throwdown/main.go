@@ -17,6 +17,8 @@ import (
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Run the game server."`
+	Play    playCommand    `cmd:"" help:"Play in this terminal, alone or on a server."`
+	Bots    botsCommand    `cmd:"" help:"Fill a server with bots to watch and to challenge."`
 	Verify  verifyCommand  `cmd:"" help:"Replay a finished game's record and confirm its result."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
