@@ -1,8 +1,9 @@
-/** @import { GameScreen, Room, Screen } from "./types.js" */
+/** @import { GameScreen, Lobby, Room, Screen } from "./types.js" */
 /** @import { Connection, RequestError } from "./throwdown.js" */
 import { setText } from "./dom.js";
 import { showDuel } from "./duel.js";
-import { mount } from "./screen.js";
+import { ownURL } from "./router.js";
+import { follow, mount } from "./screen.js";
 import { showTetris } from "./tetris.js";
 
 /** @type {Record<string, GameScreen>} */
@@ -19,8 +20,7 @@ export function showRoom(screen, subscribe, id) {
 
   /** @param {Room<unknown>} view */
   function onView(view) {
-    const build = SCREENS[view.game];
-    if (!build) return showDeadEnd(screen, `This page cannot draw the game “${view.game}”.`);
+    const build = SCREENS[view.game] ?? leaveFor(subscribe === screen.server.open ? "" : id);
     show ??= build({ ...screen, signal: game.signal }, room, view);
     show(view);
   }
@@ -42,6 +42,26 @@ export function showRoom(screen, subscribe, id) {
     room.stop();
     game.abort();
   });
+}
+
+/**
+ * Leads to a game's own page, which takes this screen's place in the history, so that Back skips it.
+ * @param {string} id The room, or "" for the player's solo room. @returns {GameScreen}
+ */
+function leaveFor(id) {
+  return (screen, _room, { game }) => {
+    let leaving = false;
+    follow(screen, "lobby", async (/** @type {Lobby} */ { games }) => {
+      if (leaving) return;
+      leaving = true;
+      const page = games[game]?.page;
+      if (!page) return showDeadEnd(screen, `This page cannot draw the game “${game}”.`);
+      const room = id || (await screen.server.request("open", { game }).catch(() => undefined))?.topic;
+      if (!room) leaving = false;
+      else if (!screen.signal.aborted) location.replace(ownURL(`${page}?room=${room}`));
+    });
+    return () => {};
+  };
 }
 
 /** @param {Screen} screen @param {string} reason */

@@ -12,7 +12,7 @@
 /**
  * @typedef {object} Lobby
  * @property {number} online
- * @property {Record<string, {title: string, solo?: boolean, seats?: number}>} games
+ * @property {Record<string, {title: string, solo?: boolean, seats?: number, page?: string}>} games
  * @property {Record<string, Player>} players
  * @property {Record<string, Listing>} rooms
  */
