@@ -7,7 +7,7 @@ PLATFORMS     := darwin/arm64 darwin/amd64 windows/amd64
 # Debian keeps nginx off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 
-.PHONY: help run test test-go test-web proxies lint lint-go lint-web cross
+.PHONY: help run demo test test-go test-web proxies lint lint-go lint-web cross
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -16,10 +16,19 @@ help: ## List these targets
 run: ## Start the server; add flags with ARGS="--addr :8080"
 	go run ./cmd/throwdown serve $(ARGS)
 
+# The bots start once the server has said where it is, and Ctrl-C reaches both.
+demo: ## Start the server with a dozen bots to watch and challenge; ARGS as for run
+	@go build -o .cache/throwdown ./cmd/throwdown
+	@.cache/throwdown serve $(ARGS) | { \
+		IFS= read -r greeting || exit 1; echo "$$greeting"; \
+		.cache/throwdown bots "$${greeting##* }" & bots=$$!; \
+		trap '' INT; cat; kill $$bots 2>/dev/null; wait; }
+
 test: test-go test-web ## Run every test
 
 test-go: proxies ## Run the Go tests, with the race detector
 	go test -race -tags proxies ./...
+	go -C docs/tictactoe test -race ./...
 
 test-web: $(WEB_PACKAGES) ## Run the web client's tests, in a real browser
 	cd web && npm test
@@ -28,6 +37,7 @@ lint: lint-go lint-web ## Run every linter
 
 lint-go: $(GOLANGCI_LINT) ## Lint the Go code and check its format
 	$(GOLANGCI_LINT) run --build-tags proxies ./...
+	cd docs/tictactoe && ../../$(GOLANGCI_LINT) run ./...
 
 lint-web: $(WEB_PACKAGES) ## Lint the web client and check its types
 	cd web && npm run lint

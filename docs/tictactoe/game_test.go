@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/gametest"
+)
+
+func TestTheGameKeepsTheEnginesPromises(t *testing.T) {
+	err := gametest.Check(ticTacToe{}, func(_ any, rng *rand.Rand) engine.Input {
+		return engine.Input{Move: "mark", Args: fmt.Appendf(nil, `{"cell":%d}`, rng.IntN(11)-1)}
+	})
+	require.NoError(t, err)
+}
+
+func TestALineWinsAndAFullBoardDraws(t *testing.T) {
+	for cells, want := range map[string]engine.Result{
+		"aaabb....": {Over: true, Winner: "a"},
+		"ab.ab..ba": {Over: true, Winner: "b"},
+		"bba.a.a..": {Over: true, Winner: "a"},
+		"abaabbbaa": {Over: true},
+		"abaabbba.": {},
+	} {
+		var b board
+		for i, cell := range strings.Split(cells, "") {
+			b.Cells[i] = engine.Seat(strings.Trim(cell, "."))
+		}
+		assert.Equal(t, want, b.Result(), cells)
+	}
+}
+
+func TestTheGuideQuotesTheseFiles(t *testing.T) {
+	read := func(name string) string {
+		content, err := os.ReadFile(name)
+		require.NoError(t, err)
+		return regexp.MustCompile(`(?m)^\t+|\r`).ReplaceAllString(string(content), "")
+	}
+	sources := map[string]string{"go": read("game.go") + read("main.go") + read("game_test.go"), "js": read("page.html")}
+	blocks := regexp.MustCompile("(?s)```(go|js)\n(.*?)```").FindAllStringSubmatch(read("../add-a-game.md"), -1)
+	require.NotEmpty(t, blocks)
+	for _, block := range blocks {
+		assert.Contains(t, sources[block[1]], block[2])
+	}
+}
