@@ -146,6 +146,17 @@ test.describe("with gravity held", () => {
     expect(await sentMoves(page)).toEqual(["right", "right", "right", "left", "left", "right"]);
   });
 
+  test("waiting for a match leaves board and buttons on a phone's screen", async ({ visit }) => {
+    const page = await visit("/", PHONE);
+    await button(page, "Quick match").click();
+    await page.locator(".game.blocks").click();
+    await start(page);
+    await page.evaluate(() => scrollTo(0, 0));
+    for (const part of [page.locator(".well canvas"), button(page, "Down"), button(page, "Stop looking")]) {
+      await expect(part).toBeInViewport({ ratio: 0.99 });
+    }
+  });
+
   test("the buttons work from the keyboard, and an idle board draws nothing", async ({ visit }) => {
     const { page, tap } = await begin(visit, DESKTOP);
     await stopClock(page);

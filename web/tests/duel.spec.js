@@ -51,6 +51,14 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
   });
 }
 
+test("the strip and the commit check show on a laptop without scrolling", async ({ visit }) => {
+  const page = await visit("/play/rpsls", { viewport: { width: 1280, height: 720 } });
+  await playRound(1, [page, "Rock"]);
+  for (const part of [".strip", ".audit summary b"]) {
+    await expect(page.locator(part)).toBeInViewport({ ratio: 0.99 });
+  }
+});
+
 test("a forged reveal is flagged, even if a commit to fit it comes after the pick", async ({ visit }) => {
   const nonce = "0".repeat(32);
   const commit = createHash("sha256").update(`paper:${nonce}`).digest("hex");
