@@ -21,12 +21,7 @@ var (
 func (sim *simulation) checkSecrets() {
 	nonces := sim.readSecretsFromTheStore()
 	for _, player := range sim.players {
-		said := map[string]bool{} // a room and a move in it, or the id of an invite that the player was given
-		for _, c := range sim.calls {
-			if c.tab.ID == player.id {
-				said[c.text("topic")+c.text("move")+c.text("challenge")] = true
-			}
-		}
+		said := sim.saidBy(player.id)
 		var heard strings.Builder
 		for _, tab := range player.allTabs {
 			for _, frame := range tab.Frames() {
@@ -46,6 +41,17 @@ func (sim *simulation) checkSecrets() {
 			}
 		}
 	}
+}
+
+// saidBy returns each room and move in it that a player has named, and the id of each invite that they were given.
+func (sim *simulation) saidBy(player string) map[string]bool {
+	said := map[string]bool{}
+	for _, c := range sim.calls {
+		if c.tab.ID == player {
+			said[c.text("topic")+c.text("move")+c.text("challenge")] = true
+		}
+	}
+	return said
 }
 
 func (sim *simulation) checkOnlyOwnPicks(frame hubtest.Message, said map[string]bool) {

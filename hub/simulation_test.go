@@ -175,7 +175,7 @@ func (sim *simulation) checkNothingIsLeft(atRest int) {
 		require.Zero(sim.t, sim.metric(gauge), "%s are left over", gauge)
 	}
 	left := bubbleGoroutines()
-	require.Equal(sim.t, atRest, len(left), "goroutines are left over:\n%s", strings.Join(left, "\n\n"))
+	require.Len(sim.t, left, atRest, "goroutines are left over:\n%s", strings.Join(left, "\n\n"))
 }
 
 func bubbleGoroutines() []string {

@@ -117,7 +117,7 @@ test("a name is only ever text", async ({ visit }) => {
   await expect(page.locator(".near bdi")).toHaveText(markup);
   await button(other, `Challenge ${markup}`).click();
   await expect(other.locator("#challenges")).toContainText(markup);
-  await expect(page.locator("#challenges")).toContainText("李雷 challenges you!");
+  await expect(page.locator("#challenges")).toContainText(/李雷 #\w{4} challenges you!/);
   for (const each of [page, other]) await expect(each.locator('img[src="x"]')).toHaveCount(0);
 });
 

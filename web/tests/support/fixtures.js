@@ -58,7 +58,7 @@ export const test = base.extend({
   },
 
   /** Opens a page as a new player, in a browser context of their own. Any error in its console fails the test. */
-  visit: async ({ browser, server, outages }, use) => {
+  visit: async ({ browser, server, outages, relay: _closesAfterThePages }, use) => {
     const contexts = [];
     const errors = [];
     await use(async (path, { name, before, ...device } = {}) => {
