@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"context"
+	"errors"
 	"os/exec"
 	"strings"
 	"sync"
@@ -70,11 +71,12 @@ func TestARoomIsWatchedUntilItsLastFeedCloses(t *testing.T) {
 	for range 10 {
 		players.Go(func() {
 			own := must(client.Watch[tetris.View](ctx, c, room.ID()))
-			assert.NoError(t, own.Act(ctx, "down", nil))
+			err := errors.Join(own.Act(ctx, "down", nil), c.Ping(ctx))
 			assert.Greater(t, own.View().State.Piece.Y, top)
-			assert.NoError(t, c.Ping(ctx))
 			own.Close()
-			assert.ErrorIs(t, own.Act(ctx, "down", nil), client.ErrClosed)
+			if assert.NoError(t, err) {
+				assert.ErrorIs(t, own.Act(ctx, "down", nil), client.ErrClosed)
+			}
 		})
 	}
 	players.Wait()

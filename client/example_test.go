@@ -32,11 +32,11 @@ func Example() {
 				log.Panic(err)
 			}
 			for view := range room.All(ctx) {
-				if view.Status == wire.Over {
+				switch {
+				case view.Status == wire.Over:
 					fmt.Println(view.State.Last.Reason, "- the bot won:", view.Winner == view.You)
 					return
-				}
-				if view.State.Pick == "" { // if the link drops, a fresh view brings us here again
+				case view.State.Pick == "": // if the link drops, a fresh view brings us here again
 					_ = room.Act(ctx, "spock", map[string]int{"round": view.State.Round})
 				}
 			}
