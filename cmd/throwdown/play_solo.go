@@ -23,7 +23,7 @@ func withSoloHub(ctx context.Context, dir string, play func(player *client.Clien
 	notice := ""
 	h, err := hub.New(config)
 	if err != nil {
-		notice = "Games in this window will not be kept: " + err.Error()
+		notice = "Games in this window will not be kept: another play has their folder, or it cannot be used."
 		if config.DataDir, err = os.MkdirTemp("", "throwdown-"); err != nil {
 			return err
 		}
