@@ -44,7 +44,7 @@ func (s *track) Move(in engine.Input, rng *rand.Rand) (engine.Effect, error) {
 	case "draw cheat":
 		rng.Uint64()
 	case "chance roll":
-		s.Total += rand.IntN(1000)
+		s.Total += rand.IntN(1000) //nolint:forbidigo // the flaw under test
 	case "unexported roll":
 		s.rolls++
 		s.Total += s.rolls

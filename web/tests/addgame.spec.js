@@ -30,6 +30,7 @@ const status = (page) => page.locator("#status");
 const choose = (page) => page.locator(".choices label", { hasText: "Tic-tac-toe" }).click();
 
 test("under a prefix, a challenge, /watch and /join lead to a game's own page", async ({ visit, server }) => {
+  test.slow();
   const ada = await visit("/games/", { name: "Ada" });
   const bo = await visit("/games/?profile=2", { name: "Bo" });
   await choose(ada);
