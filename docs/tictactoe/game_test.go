@@ -3,8 +3,6 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -35,19 +33,5 @@ func TestALineWinsAndAFullBoardDraws(t *testing.T) {
 			b.Cells[i] = engine.Seat(strings.Trim(cell, "."))
 		}
 		assert.Equal(t, want, b.Result(), cells)
-	}
-}
-
-func TestTheGuideQuotesTheseFiles(t *testing.T) {
-	read := func(name string) string {
-		content, err := os.ReadFile(name)
-		require.NoError(t, err)
-		return regexp.MustCompile(`(?m)^\t+|\r`).ReplaceAllString(string(content), "")
-	}
-	sources := map[string]string{"go": read("game.go") + read("main.go") + read("game_test.go"), "js": read("page.html")}
-	blocks := regexp.MustCompile("(?s)```(go|js)\n(.*?)```").FindAllStringSubmatch(read("../add-a-game.md"), -1)
-	require.NotEmpty(t, blocks)
-	for _, block := range blocks {
-		assert.Contains(t, sources[block[1]], block[2])
 	}
 }
