@@ -66,9 +66,9 @@ test("each screen's first load fits the budget, and asks no other site", async (
     const page = await visit(path, { before: (page) => page.on("request", (sent) => requests.push(sent)) });
     await expect(heading(page)).toBeAttached();
     expect(requests.map((sent) => sent.url()).filter((url) => !url.startsWith(`${server}/`))).toEqual([]);
-    let bytes = 0;
+    let bytes = 300 * requests.length; // what Resource Timing allows for each response's headers
     for (const sent of requests) bytes += gzipSync(await (await sent.response()).body(), { level: 9 }).length;
-    test.info().annotations.push({ type: path, description: `${bytes} bytes` });
+    test.info().annotations.push({ type: path, description: `${bytes} bytes, ${requests.length} requests` });
     expect.soft(bytes, path).toBeLessThan(BUDGET_BYTES);
   }
 });
