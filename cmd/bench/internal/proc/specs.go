@@ -1,0 +1,68 @@
+package proc
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// Root is the top of the checkout in which the benchmark runs.
+var Root = sync.OnceValue(func() string {
+	gomod, _ := exec.Command("go", "env", "GOMOD").Output() // without it, the first build says what is wrong
+	return filepath.Dir(strings.TrimSpace(string(gomod)))
+})
+
+// Cache is the folder for built servers and their data.
+func Cache() string { return filepath.Join(Root(), ".cache", "bench") }
+
+var installs sync.Map
+
+// Install runs a spec's Install, unless this process already has.
+func Install(ctx context.Context, spec Spec) error {
+	if spec.Install == nil {
+		return nil
+	}
+	once, _ := installs.LoadOrStore(spec.Name, sync.OnceValue(func() error { return spec.Install(ctx) }))
+	if err := once.(func() error)(); err != nil {
+		return fmt.Errorf("install %s: %w", spec.Name, err)
+	}
+	return nil
+}
+
+// Run runs a command in dir, and puts its output in the error if it fails.
+func Run(ctx context.Context, dir, program string, args ...string) error {
+	cmd := exec.CommandContext(ctx, program, args...) //nolint:gosec // the benchmark's own commands
+	cmd.Dir = dir
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", cmd, err, output)
+	}
+	return nil
+}
+
+// Throwdown is this checkout's server with its store on, an admin listener, and otherwise default flags but for those given.
+func Throwdown(flags ...string) Spec {
+	spec := goProgram("throwdown", "cmd/throwdown", func(port int, dir string) []string {
+		return append([]string{"serve", "--addr", loopback(port), "--data", filepath.Join(dir, "data")}, flags...)
+	})
+	spec.admin = true
+	return spec
+}
+
+// Floor is the least that a server on coder/websocket can do.
+func Floor() Spec {
+	return goProgram("floor", "cmd/bench/peers/floor", func(port int, _ string) []string { return []string{loopback(port)} })
+}
+
+func goProgram(name, source string, args func(port int, dir string) []string) Spec {
+	binary := func() string { return filepath.Join(Cache(), name) }
+	return Spec{
+		Name: name,
+		Install: func(ctx context.Context) error {
+			return Run(ctx, filepath.Join(Root(), source), "go", "build", "-o", binary(), ".")
+		},
+		Command: func(port int, dir string) []string { return append([]string{binary()}, args(port, dir)...) },
+	}
+}
