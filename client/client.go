@@ -56,8 +56,8 @@ type Client struct {
 }
 
 // Dial connects to the server at url, such as "127.0.0.1:8080" or
-// "https://example.com/games", and returns once it knows who the player is. It tries
-// once. ctx bounds only that try: the client lives until [Client.Close]. opts may be nil.
+// "https://example.com/games", and returns once it knows who the player is. It tries once, for
+// up to 10 seconds. ctx bounds only that try: the client lives until [Client.Close]. opts may be nil.
 func Dial(ctx context.Context, url string, opts *Options) (*Client, error) {
 	if opts == nil {
 		opts = &Options{}

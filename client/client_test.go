@@ -139,6 +139,14 @@ func TestErrorsWorkWithErrorsIsAndLeaveTheLinkUp(t *testing.T) {
 	require.ErrorIs(t, err, client.ErrClosed)
 }
 
+func TestDialingAnotherPageAsksForTheLobby(t *testing.T) {
+	s := serve(t)
+	for _, page := range []string{"/watch", "/play/tetris", "/join/K3XF7AB2CDQ4MZ6P"} {
+		_, err := client.Dial(t.Context(), s.url+page, nil)
+		require.ErrorContains(t, err, "the server's lobby", page)
+	}
+}
+
 func TestTheSDKLinksNoServer(t *testing.T) {
 	packages := string(must(exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()))
 	require.Contains(t, packages, "throwdown/client/wire")

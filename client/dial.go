@@ -69,7 +69,7 @@ func (d *dialer) dial(ctx context.Context) (*link, error) {
 	})
 	if err != nil {
 		if response != nil && response.StatusCode != http.StatusSwitchingProtocols {
-			return nil, fmt.Errorf("it answered %d %s, and did not open a game socket", response.StatusCode, http.StatusText(response.StatusCode))
+			return nil, noSocket(response.StatusCode)
 		}
 		if cause, ok := errors.AsType[*url.Error](err); ok {
 			return nil, cause.Err
@@ -89,6 +89,15 @@ func (d *dialer) dial(ctx context.Context) (*link, error) {
 		return nil, err
 	}
 	return l, nil
+}
+
+// noSocket explains an answer to the handshake that is not an upgrade.
+func noSocket(status int) error {
+	advice := ""
+	if status == http.StatusOK || status == http.StatusNotFound {
+		advice = "; give the address of the server's lobby, not of another page"
+	}
+	return fmt.Errorf("it answered %d %s, and did not open a game socket%s", status, http.StatusText(status), advice)
 }
 
 func (d *dialer) header() http.Header {

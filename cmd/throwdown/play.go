@@ -9,15 +9,12 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/cmd/throwdown/internal/tui"
 )
-
-const playDialTime = 10 * time.Second
 
 type playCommand struct {
 	URL  string `arg:"" optional:"" help:"The server to play on. Without one you play alone, and need no server."`
@@ -57,11 +54,9 @@ func (c *playCommand) play(ctx context.Context) error {
 			return tui.Run(ctx, player, tui.Options{Notice: notice})
 		})
 	}
-	dialing, cancel := context.WithTimeout(ctx, playDialTime)
-	defer cancel()
-	player, err := client.Dial(dialing, url, &client.Options{IdentityFile: filepath.Join(c.Home, "identity.json")})
+	player, err := client.Dial(ctx, url, &client.Options{IdentityFile: filepath.Join(c.Home, "identity.json")})
 	if err != nil {
-		return fmt.Errorf("cannot play on %s: %w", url, err)
+		return err
 	}
 	return errors.Join(tui.Run(ctx, player, tui.Options{Server: url}), player.Close())
 }

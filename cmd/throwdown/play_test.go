@@ -26,6 +26,12 @@ func TestSoloPlayKeepsItsPlayerAndASecondOneGetsItsOwn(t *testing.T) {
 	}))
 }
 
+func TestPlayDoesNotPrintAPasswordInItsAddress(t *testing.T) {
+	err := (&playCommand{URL: "http://ada:hunter2@127.0.0.1:0", Home: t.TempDir()}).play(t.Context())
+	require.ErrorContains(t, err, "cannot hold a user or a password")
+	assert.NotContains(t, err.Error(), "hunter2")
+}
+
 func TestPlayRefusesInputThatIsNoTerminal(t *testing.T) {
 	home := t.TempDir()
 	require.ErrorContains(t, (&playCommand{Home: home}).Run(t.Context()), "needs a terminal")
