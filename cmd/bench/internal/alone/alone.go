@@ -1,0 +1,60 @@
+// Package alone holds the workloads that measure Throwdown with no peer beside
+// it, and a load generator for a server that is already running.
+package alone
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"time"
+)
+
+// Row is one figure. One without a Target is there to explain the others.
+type Row struct {
+	Workload, Figure, Value, Target string
+	Met                             bool
+}
+
+// Workload starts its own servers. Run multiplies the counts by scale and
+// measures for d at a time, or for the workload's default if d is 0.
+type Workload struct {
+	Name string
+	Run  func(ctx context.Context, scale float64, d time.Duration) ([]Row, error)
+}
+
+// Workloads are in the order of the table.
+var Workloads = []Workload{
+	workload("scale", 21*time.Second, measureScale), // long enough for a piece to land in each game
+	workload("reconnect", 3*time.Second, measureReconnect),
+	workload("lobby", 10*time.Second, measureLobby),
+	workload("matches", 20*time.Second, measureMatches),
+	workload("churn", 20*time.Minute, measureChurn),
+}
+
+func workload(name string, usual time.Duration, measure func(*trial, float64, time.Duration) []Row) Workload {
+	return Workload{name, func(ctx context.Context, scale float64, d time.Duration) ([]Row, error) {
+		t := newTrial(ctx)
+		rows := measure(t, scale, cmp.Or(d, usual))
+		if err := t.end(); err != nil {
+			return nil, err
+		}
+		for i := range rows {
+			rows[i].Workload = name
+		}
+		return rows, nil
+	}}
+}
+
+func note(figure, value string) Row { return Row{Figure: figure, Value: value, Met: true} }
+
+func goal(figure, value, target string, met bool) Row {
+	return Row{Figure: figure, Value: value, Target: target, Met: met}
+}
+
+func scaled(count int, scale float64) int { return max(1, int(float64(count)*scale)) }
+
+func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", share*100) }
+
+func growth(from, to float64) string { return fmt.Sprintf("%+.1f%%", (to/from-1)*100) }
