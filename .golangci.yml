@@ -71,7 +71,7 @@ linters:
         # The engine and the rules may use only what is pure.
         engine:
           list-mode: strict
-          files: ["${base-path}/engine/**", "!**/gametest/**", "!$test"]
+          files: ["${base-path}/engine/**", "!**/gametest/**", "!**/rulestest/**", "!$test"]
           allow:
             - bytes$
             - cmp$

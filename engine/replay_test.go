@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 )
@@ -35,7 +35,7 @@ func matchRecord(t *testing.T) *engine.Record {
 func TestAnHonestRecordVerifiesAndEncodesAsItWasRead(t *testing.T) {
 	record := matchRecord(t)
 	require.NoError(t, record.Verify(rpsls.Classic()))
-	assert.JSONEq(t, matchJSON, gametest.JSON(t, record))
+	assert.JSONEq(t, matchJSON, rulestest.JSON(t, record))
 }
 
 func TestReplayVisitsTheOpeningAndEachInput(t *testing.T) {
@@ -75,7 +75,7 @@ func TestASoloRecordVerifiesOnlyWithItsOwnSeedAndInputs(t *testing.T) {
 		play(t, s, tick)
 		record.Inputs = append(record.Inputs, engine.TimedInput{Input: tick})
 	}
-	record.Result.State = []byte(gametest.JSON(t, s.View(engine.Spectator)))
+	record.Result.State = []byte(rulestest.JSON(t, s.View(engine.Spectator)))
 	require.NoError(t, record.Verify(game))
 
 	reseeded := record

@@ -9,7 +9,7 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
-// Admin returns a handler for /metrics and, with the embedded store, /backup.
+// Admin returns a handler for /metrics and /backup.
 // A backup holds the cookie key, so serve it where only operators can reach it.
 func (h *Hub) Admin() http.Handler {
 	mux := http.NewServeMux()

@@ -40,6 +40,7 @@ func serve(addr, data string) error {
 	}
 	games, err := hub.New(hub.Config{
 		Games:   []engine.Game{ticTacToe{}, rpsls.New(), rpsls.Classic(), tetris.New(time.Second)},
+		Listed:  []string{"tetris"},
 		DataDir: data,
 		Prefix:  "/games",
 		OnResult: func(result hub.Result) {

@@ -6,12 +6,12 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 )
 
 func TestTheSameSeedAndInputsGiveTheSameGame(t *testing.T) {
-	gametest.Check(t, func(t *rapid.T) {
+	rulestest.Check(t, func(t *rapid.T) {
 		game := rapid.SampledFrom([]engine.Game{rpsls.New(), rpsls.Classic()}).Draw(t, "game")
 		setup := engine.Setup{
 			Seats:   rapid.IntRange(1, 2).Draw(t, "seats"),
@@ -25,6 +25,6 @@ func TestTheSameSeedAndInputsGiveTheSameGame(t *testing.T) {
 				inputs = append(inputs, move(engine.SeatAt((round+i)%2), shape, inRound(round+1)))
 			}
 		}
-		gametest.SameGame(t, game, setup, inputs)
+		rulestest.SameGame(t, game, setup, inputs)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 )
 
@@ -43,12 +43,12 @@ func playRound(t *testing.T, s *engine.Session, a, b rpsls.Shape) {
 // refused checks that in gets code and changes nothing, and returns the message.
 func refused(t *testing.T, s *engine.Session, in engine.Input, code engine.Code) string {
 	t.Helper()
-	before := gametest.Save(t, s)
+	before := rulestest.Save(t, s)
 	_, err := s.Step(in)
 	var refusal *engine.Refusal
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, code, refusal.Code, "%s %s", in.Move, in.Args)
-	assert.Equal(t, before, gametest.Save(t, s))
+	assert.Equal(t, before, rulestest.Save(t, s))
 	return refusal.Message
 }
 
@@ -107,15 +107,15 @@ func TestBothGamesAreSoloOrForTwoAndFirstToThree(t *testing.T) {
 
 func TestAMatchsViewOnTheWire(t *testing.T) {
 	s := match(rpsls.New(), 3)
-	assert.JSONEq(t, `{"round":1,"scores":{"a":0,"b":0},"ties":0,"first_to":3,"picked":{}}`, gametest.JSON(t, s.View("a")))
+	assert.JSONEq(t, `{"round":1,"scores":{"a":0,"b":0},"ties":0,"first_to":3,"picked":{}}`, rulestest.JSON(t, s.View("a")))
 
 	playRound(t, s, "spock", "spock")
-	assert.JSONEq(t, `{"round":1,"a":"spock","b":"spock","winner":"tie"}`, gametest.JSON(t, view(s, "a").Last))
+	assert.JSONEq(t, `{"round":1,"a":"spock","b":"spock","winner":"tie"}`, rulestest.JSON(t, view(s, "a").Last))
 
 	playRound(t, s, "rock", "lizard")
 	pick(t, s, "a", "paper")
 	assert.JSONEq(t, `{"round":3,"scores":{"a":1,"b":0},"ties":1,"first_to":3,"picked":{"a":true},"pick":"paper",
-		"last":{"round":2,"a":"rock","b":"lizard","winner":"a","reason":"Rock crushes Lizard"}}`, gametest.JSON(t, s.View("a")))
+		"last":{"round":2,"a":"rock","b":"lizard","winner":"a","reason":"Rock crushes Lizard"}}`, rulestest.JSON(t, s.View("a")))
 }
 
 func TestOthersSeeOnlyThatAPickWasMade(t *testing.T) {
@@ -125,8 +125,8 @@ func TestOthersSeeOnlyThatAPickWasMade(t *testing.T) {
 			s := match(rpsls.New(), 3)
 			pick(t, s, picker, shape)
 			assert.Equal(t, shape, view(s, picker).Pick)
-			assert.JSONEq(t, want, gametest.JSON(t, s.View(opponent)))
-			assert.JSONEq(t, want, gametest.JSON(t, s.View(engine.Spectator)))
+			assert.JSONEq(t, want, rulestest.JSON(t, s.View(opponent)))
+			assert.JSONEq(t, want, rulestest.JSON(t, s.View(engine.Spectator)))
 		}
 	}
 }
@@ -134,9 +134,9 @@ func TestOthersSeeOnlyThatAPickWasMade(t *testing.T) {
 func TestAViewDoesNotChangeOnceTaken(t *testing.T) {
 	s := match(rpsls.New(), 3)
 	taken := s.View("a")
-	before := gametest.JSON(t, taken)
+	before := rulestest.JSON(t, taken)
 	playRound(t, s, "rock", "paper")
-	assert.JSONEq(t, before, gametest.JSON(t, taken))
+	assert.JSONEq(t, before, rulestest.JSON(t, taken))
 }
 
 func TestTheFirstToTheScoreWins(t *testing.T) {
@@ -169,7 +169,7 @@ func TestBadArgsComeBeforeABadMoveBeforeAStaleRound(t *testing.T) {
 }
 
 func TestTheClassicGameHasThreeShapesEvenOnceRestored(t *testing.T) {
-	s, err := engine.Restore(rpsls.Classic(), gametest.Save(t, match(rpsls.Classic(), 3)))
+	s, err := engine.Restore(rpsls.Classic(), rulestest.Save(t, match(rpsls.Classic(), 3)))
 	require.NoError(t, err)
 	refused(t, s, move("a", "spock", inRound(1)), engine.BadMove)
 	assert.Equal(t, `Rock Paper Scissors has no move "lizard"; use rock, paper or scissors.`,

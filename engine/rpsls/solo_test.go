@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 )
 
@@ -21,7 +21,7 @@ func TestOnlyTheCommitTellsOfTheComputersPick(t *testing.T) {
 	s := solo(rpsls.New())
 	want := `{"round":1,"scores":{"a":0,"b":0},"ties":0,"picked":{},"commit":"` + view(s, "a").Commit + `"}`
 	for _, audience := range []engine.Seat{"a", "b", engine.Spectator} {
-		assert.JSONEq(t, want, gametest.JSON(t, s.View(audience)))
+		assert.JSONEq(t, want, rulestest.JSON(t, s.View(audience)))
 	}
 	refused(t, s, move("b", "rock", inRound(1)), engine.NotAllowed)
 }

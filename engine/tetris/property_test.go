@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 )
 
 var tick = engine.Input{Kind: engine.Tick}
@@ -60,8 +60,8 @@ func filledRows(s *state) (filled int) {
 
 func TestCellsAreConserved(t *testing.T) {
 	cleared := 0
-	gametest.Check(t, func(t *rapid.T) {
-		rng := rand.New(rand.NewChaCha8(gametest.Seed(t)))
+	rulestest.Check(t, func(t *rapid.T) {
+		rng := rand.New(rand.NewChaCha8(rulestest.Seed(t)))
 		s := &state{Rows: drawRows(t)}
 		s.release(rng)
 		for _, in := range drawInputs(t) {
@@ -86,8 +86,8 @@ func TestCellsAreConserved(t *testing.T) {
 }
 
 func TestTheSameSeedAndInputsGiveTheSameGame(t *testing.T) {
-	gametest.Check(t, func(t *rapid.T) {
-		gametest.SameGame(t, New(0), engine.Setup{Seats: 1}, drawInputs(t))
+	rulestest.Check(t, func(t *rapid.T) {
+		rulestest.SameGame(t, New(0), engine.Setup{Seats: 1}, drawInputs(t))
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/gametest"
+	"github.com/throwdown-games/throwdown/engine/internal/rulestest"
 )
 
 const emptyTopRows = `
@@ -24,7 +24,7 @@ func TestItIsASoloGameThatTicksEverySecond(t *testing.T) {
 }
 
 func TestTheReadyViewHasEmptyRowsAndNoPiece(t *testing.T) {
-	assert.JSONEq(t, `{"rows":{`+emptyTopRows+`,"18":"..........","19":".........."}}`, gametest.JSON(t, New(0).Info().Ready))
+	assert.JSONEq(t, `{"rows":{`+emptyTopRows+`,"18":"..........","19":".........."}}`, rulestest.JSON(t, New(0).Info().Ready))
 }
 
 func TestEveryoneSeesThePlacedCellsAndThePiece(t *testing.T) {
@@ -32,8 +32,8 @@ func TestEveryoneSeesThePlacedCellsAndThePiece(t *testing.T) {
 	b.drop("O4")
 	b.next(T)
 	want := `{"rows":{` + emptyTopRows + `,"18":"....OO....","19":"....OO...."},"piece":{"kind":"T","x":0,"y":-2,"n":2}}`
-	assert.JSONEq(t, want, gametest.JSON(t, b.View("a")))
-	assert.JSONEq(t, want, gametest.JSON(t, b.View(engine.Spectator)))
+	assert.JSONEq(t, want, rulestest.JSON(t, b.View("a")))
+	assert.JSONEq(t, want, rulestest.JSON(t, b.View(engine.Spectator)))
 
 	var decoded View
 	require.NoError(t, json.Unmarshal([]byte(want), &decoded))

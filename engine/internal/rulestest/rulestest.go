@@ -1,5 +1,5 @@
-// Package gametest holds the checks that the tests of every game share.
-package gametest
+// Package rulestest holds the checks that the tests of every game share.
+package rulestest
 
 import (
 	"encoding/json"
