@@ -101,3 +101,15 @@ func TestArgsCannotPadARecord(t *testing.T) {
 		assert.Contains(t, ada.Refused("bad_request", padded).Message, "256 bytes")
 	})
 }
+
+func TestARenameThatIsTakenBackLeavesNoTrace(t *testing.T) {
+	scenario(t, func(_ *testing.T, s *server) {
+		ada, bo, room := s.match()
+		for range 20 {
+			ada.Send(name("Grace"))
+			ada.OK(name("Ada"))
+			settle()
+			bo.Has("me", `{"rooms":{%q:{"players":{%q:{"name":"Ada"}}}}}`, room, ada.ID)
+		}
+	})
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/hub/internal/names"
@@ -47,9 +48,11 @@ func (s *Service) spreadName(id string, lists []string) {
 	s.eventually(func(ctx context.Context) error { return s.learnNames(ctx, lists, []string{id}) })
 }
 
-// learnNames corrects the names of some players in the lists of others.
+// learnNames corrects the names of some players in the lists of others. After a write it looks
+// again: a rename back to the old name may have found nothing to correct while that write was under way.
 func (s *Service) learnNames(ctx context.Context, lists, named []string) error {
-	return s.updateAll(ctx, lists, func(_ string, p *Player) error {
+	var wrote atomic.Bool
+	err := s.updateAll(ctx, lists, func(_ string, p *Player) error {
 		outcome := store.ErrUnchanged
 		for _, id := range named {
 			// Read afresh, since a later rename may have overtaken this one.
@@ -59,10 +62,15 @@ func (s *Service) learnNames(ctx context.Context, lists, named []string) error {
 				return err
 			case p.learnName(id, renamed.NameOf(id)):
 				outcome = nil
+				wrote.Store(true)
 			}
 		}
 		return outcome
 	})
+	if err == nil && wrote.Load() {
+		return s.learnNames(ctx, lists, named)
+	}
+	return err
 }
 
 // catchRenames corrects the names that changed while they were being written into some players' lists.
