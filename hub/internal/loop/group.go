@@ -51,3 +51,11 @@ func Pause(ctx context.Context, d time.Duration) bool {
 		return false
 	}
 }
+
+// Aside runs work on another goroutine and waits for it. A long-lived goroutine
+// uses it for a deep call, such as reading the store, whose stack it would otherwise keep.
+func Aside(work func()) {
+	var done sync.WaitGroup
+	done.Go(work)
+	done.Wait()
+}

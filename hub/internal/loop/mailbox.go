@@ -50,6 +50,16 @@ func (m *Mailbox[T]) Take(spent []T) []T {
 	}
 }
 
+// AppendWaiting is Take without waiting: it adds to a batch what has been posted since.
+func (m *Mailbox[T]) AppendWaiting(batch []T) []T {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	batch = append(batch, m.queue...)
+	clear(m.queue)
+	m.queue, m.taken = m.queue[:0], m.posts
+	return batch
+}
+
 // Mark identifies all that has been taken so far. Only the receiver may call it.
 func (m *Mailbox[T]) Mark() uint64 { return m.taken }
 

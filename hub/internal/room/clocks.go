@@ -38,7 +38,7 @@ func (r *Room) keepTime(now time.Time) {
 	if r.closed != nil {
 		return
 	}
-	if loop.Due(r.nextTick, now) {
+	if loop.Due(r.tickAlarm(), now) {
 		late := now.Sub(r.nextTick)
 		r.env.Metrics.TickLateness.Observe(late.Seconds())
 		r.nextTick = r.nextTick.Add(late.Truncate(r.tick) + r.tick) // missed ticks are never made up
@@ -79,11 +79,21 @@ func (r *Room) nextDeadline(now time.Time) time.Time {
 	if r.closed != nil {
 		return time.Time{}
 	}
-	next := loop.Earliest(r.nextTick, r.spectators.recountAt())
+	next := loop.Earliest(r.tickAlarm(), r.spectators.recountAt())
 	for i := range r.seats {
 		if seat := &r.seats[i]; seat.forfeitAt.After(now) || (!seat.forfeitAt.IsZero() && r.mayInput(now)) {
 			next = loop.Earliest(next, seat.forfeitAt.Add(-time.Duration(seat.shownSeconds-1)*time.Second))
 		}
 	}
 	return next
+}
+
+// tickSlot is the grid on which ticks ring. Waking the process costs more than a tick does, so many games share each wake-up.
+const tickSlot = 10 * time.Millisecond
+
+func (r *Room) tickAlarm() time.Time {
+	if r.nextTick.IsZero() || r.tick < 20*tickSlot {
+		return r.nextTick
+	}
+	return r.nextTick.Add((tickSlot - time.Duration(r.nextTick.UnixNano())%tickSlot) % tickSlot)
 }

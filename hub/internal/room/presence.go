@@ -9,17 +9,18 @@ import (
 
 // presence is the part of a seat that is not saved.
 type presence struct {
-	name         string
-	audience     topic.Audience // the player's connections that watch
-	head         []byte         // the hub's part of this seat's view
-	forfeitAt    time.Time      // zero unless the forfeit clock runs
-	shownSeconds int            // what the views say of that clock
+	name     string
+	audience topic.Audience // the player's connections that watch
+	lens
+	forfeitAt    time.Time // zero unless the forfeit clock runs
+	shownSeconds int       // what the views say of that clock
 }
 
 func (p *presence) present() bool { return !p.audience.Empty() }
 
 // spectators counts the distinct players who watch without a seat.
 type spectators struct {
+	lens
 	players map[*topic.Sub]string
 	tabs    map[string]int
 	shown   int

@@ -72,7 +72,7 @@ type Room struct {
 	seats      []presence
 	crowd      topic.Crowd
 	spectators spectators
-	crowdHead  []byte
+	patch      []byte // reused
 	listing    Listing
 
 	saver
@@ -117,7 +117,7 @@ func (r *Room) Stop(frozen func()) { r.inbox.Post(stopped{frozen}) }
 
 // Run is the room's loop. It returns when the room has been retired or stopped.
 func (r *Room) Run() {
-	r.load()
+	loop.Aside(r.load)
 	for batch := r.inbox.Take(nil); len(batch) > 0; batch = r.inbox.Take(batch) {
 		for _, message := range batch {
 			now := time.Now()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/record"
@@ -31,6 +32,7 @@ type save struct {
 	records []*record.Finished
 	rev     store.Rev
 	err     error
+	behind  bool // a running game's, which nobody waits for
 
 	next    *table   // to show once saved, in a game without ticks
 	request *Request // that made next
@@ -48,7 +50,7 @@ func (r *Room) saveIfDue(now time.Time) {
 		r.beginSave(&save{}, func(*save) error { return r.markSetAside() })
 		return
 	}
-	r.beginSave(&save{doc: r.table.snapshot(now), records: r.unfiled}, r.write)
+	r.beginSave(&save{doc: r.table.snapshot(now), records: r.unfiled, behind: r.tick > 0 && r.closed == nil && r.status() == wire.Playing && len(r.unfiled) == 0}, r.write)
 }
 
 func (r *Room) saveThenShow(next *table, request *Request, justEnded bool, now time.Time) {
@@ -71,6 +73,9 @@ func (r *Room) beginSave(s *save, write func(*save) error) {
 // write files the records first, so that a room never names one that is missing.
 func (r *Room) write(s *save) error {
 	ctx := r.env.Context
+	if s.behind {
+		ctx = store.Unhurried(ctx)
+	}
 	for _, finished := range s.records {
 		if err := r.env.Archive.File(ctx, finished); err != nil {
 			return err

@@ -3,7 +3,6 @@ package room
 import (
 	"bytes"
 	"encoding/json"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
+	"github.com/throwdown-games/throwdown/hub/internal/view"
 )
 
 func (r *Room) status() wire.Status {
@@ -37,7 +37,7 @@ func (r *Room) showAll(request *Request, now time.Time) (answered bool) {
 	}
 	frame := r.frame(now)
 	if len(r.spectators.tabs) > 0 {
-		r.crowdHead = encodeHead(frame)
+		r.spectators.head = encodeHead(frame)
 	}
 	for i := range r.seats {
 		if frame.You = string(engine.SeatAt(i)); r.seats[i].present() {
@@ -45,23 +45,32 @@ func (r *Room) showAll(request *Request, now time.Time) (answered bool) {
 		}
 	}
 	r.list(r.currentListing())
-	return r.showState(request)
+	return r.show(request, true)
 }
 
 // showState is showAll for a change to nothing but the game's own state.
-func (r *Room) showState(request *Request) (answered bool) {
+func (r *Room) showState(request *Request) (answered bool) { return r.show(request, false) }
+
+func (r *Room) show(request *Request, newHeads bool) (answered bool) {
 	var asker *topic.Sub
 	var re int64
 	if request != nil {
 		asker, re = request.Sub, request.Re
 	}
 	for i := range r.seats {
-		if seat := &r.seats[i]; seat.present() && seat.audience.Answer(r.view(seat.head, engine.SeatAt(i)), asker, re) {
-			answered = true
+		seat := &r.seats[i]
+		if !seat.present() {
+			continue
 		}
+		view, patch := r.view(&seat.lens, engine.SeatAt(i))
+		if newHeads {
+			patch = seat.audience.PatchTo(view)
+		}
+		answered = seat.audience.Answer(view, patch, asker, re) || answered
 	}
 	if len(r.spectators.tabs) > 0 {
-		r.crowd.Show(r.view(r.crowdHead, engine.Spectator), string(r.status()))
+		view, _ := r.view(&r.spectators.lens, engine.Spectator)
+		r.crowd.Show(view, string(r.status()))
 	}
 	return answered
 }
@@ -90,14 +99,27 @@ func encodeHead(frame wire.Room[int]) []byte {
 	return bytes.TrimSuffix(must(json.Marshal(frame)), []byte("0}"))
 }
 
-func (r *Room) view(head []byte, seat engine.Seat) []byte {
+// lens is what it takes to make one audience's view.
+type lens struct {
+	head  []byte // the hub's part
+	state view.Encoder
+}
+
+// view returns an audience's view and, until the next call, the patch for the game's own part of it.
+func (r *Room) view(l *lens, seat engine.Seat) (whole, patch []byte) {
 	var state any
 	if r.table.session == nil {
 		state = r.table.game.Info().Ready
 	} else {
 		state = r.table.session.View(seat)
 	}
-	return slices.Concat(head, must(json.Marshal(state)), []byte("}"))
+	const opening = `{"state":`
+	if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) > len(opening) {
+		r.patch = append(r.patch, '}')
+		patch = r.patch
+	}
+	whole = append(make([]byte, 0, len(l.head)+l.state.Size()+1), l.head...)
+	return append(l.state.AppendJSON(whole), '}'), patch
 }
 
 func (r *Room) currentListing() Listing {

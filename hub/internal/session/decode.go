@@ -37,6 +37,8 @@ func decode(frame []byte, text bool, request *wire.Request) error {
 		return wire.ErrBadRequest.Errorf("Send text frames, each one JSON object. This frame was binary.")
 	case !utf8.Valid(frame):
 		return wire.ErrBadRequest.Errorf("A frame must be UTF-8.")
+	case decodeAct(frame, request):
+		return checkFields(request)
 	case !bytes.HasPrefix(bytes.TrimSpace(frame), []byte("{")):
 		return wire.ErrBadRequest.Errorf(`A frame must be one JSON object, such as {"op":"ping"}.`)
 	}

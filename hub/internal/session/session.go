@@ -15,6 +15,7 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/directory"
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 	"github.com/throwdown-games/throwdown/hub/internal/players"
 	"github.com/throwdown-games/throwdown/hub/internal/socket"
@@ -70,7 +71,8 @@ func Run(env *Env, conn *socket.Conn, visitor Visitor) {
 		return
 	}
 	defer env.Directory.Part(s.member)
-	if err := s.greet(visitor); err != nil {
+	var err error
+	if loop.Aside(func() { err = s.greet(visitor) }); err != nil {
 		env.Log.Warn("cannot read a player", "player", visitor.ID, "error", err)
 		conn.Refuse(websocket.StatusTryAgainLater, "The server cannot reach its store at the moment.")
 		return

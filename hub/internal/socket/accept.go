@@ -44,7 +44,7 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 		return nil, nil, err
 	}
 	_ = conn.SetDeadline(time.Time{})
-	h.link.Conn = conn
+	h.link.Conn, h.link.direct = conn, newDirect(conn)
 	// The library keeps what is buffered in the reader, and reads the rest from the link.
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	reader := bufio.NewReaderSize(bytes.NewReader(early), max(bufferSize, len(early)))

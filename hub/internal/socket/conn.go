@@ -71,6 +71,8 @@ func readLimited(reader io.Reader, message []byte) ([]byte, error) {
 // Send queues a text frame. Callers check [Conn.Congested] first, or are otherwise bounded.
 func (c *Conn) Send(frame []byte) {
 	c.sent.Store(true)
+	c.link.cork()
+	defer c.link.uncork()
 	_ = c.ws.Write(context.Background(), websocket.MessageText, frame) // a failure ends Serve
 }
 

@@ -2,6 +2,7 @@ package socket
 
 import (
 	"net"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -18,10 +19,11 @@ const (
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// link is a connection whose writes never wait: they go to a buffer, which a
-// goroutine drains for as long as there is something in it.
+// link is a connection whose writes never wait: what the kernel does not take
+// goes to a buffer, which a goroutine drains for as long as there is something in it.
 type link struct {
 	net.Conn
+	direct    *direct // may be nil
 	onDrained func()
 	// reads is odd during a Read, so the same odd value twice means silence in between.
 	reads     atomic.Uint32
@@ -30,6 +32,7 @@ type link struct {
 	mu       sync.Mutex
 	idle     sync.Cond // signalled when draining ends
 	unsent   *[]byte
+	corked   bool // while a frame is being put together
 	draining bool
 	closing  bool
 	broken   bool
@@ -45,6 +48,38 @@ func (l *link) Write(p []byte) (int, error) {
 		l.unsent = buffers.Get().(*[]byte)
 	}
 	*l.unsent = append(*l.unsent, p...)
+	if !l.corked {
+		l.flush()
+	}
+	return len(p), nil
+}
+
+// cork holds back writes until uncork, so that a frame costs one system call whatever its size.
+func (l *link) cork() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.corked = true
+}
+
+func (l *link) uncork() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.corked = false
+	l.flush()
+}
+
+// flush gives the kernel what it takes at once, which is nearly always all, and starts a goroutine only for the rest.
+func (l *link) flush() {
+	if l.unsent == nil || l.broken {
+		return
+	}
+	if l.direct != nil && !l.draining {
+		if *l.unsent = slices.Delete(*l.unsent, 0, l.direct.tryWrite(*l.unsent)); len(*l.unsent) == 0 {
+			recycle(l.unsent)
+			l.unsent = nil
+			return
+		}
+	}
 	if len(*l.unsent) > congestion {
 		l.congested.Store(true)
 	}
@@ -52,7 +87,12 @@ func (l *link) Write(p []byte) (int, error) {
 		l.draining = true
 		go l.drain()
 	}
-	return len(p), nil
+}
+
+func recycle(buffer *[]byte) {
+	if *buffer = (*buffer)[:0]; cap(*buffer) <= congestion {
+		buffers.Put(buffer)
+	}
 }
 
 func (l *link) drain() {
@@ -68,9 +108,7 @@ func (l *link) drain() {
 		if err != nil {
 			_ = l.Conn.Close()
 		}
-		if *buffer = (*buffer)[:0]; cap(*buffer) <= congestion {
-			buffers.Put(buffer)
-		}
+		recycle(buffer)
 		l.mu.Lock()
 		l.broken = err != nil
 	}
@@ -90,6 +128,9 @@ func (l *link) Read(p []byte) (int, error) {
 	}
 	l.reads.Add(1)
 	defer l.reads.Add(1)
+	if l.direct != nil {
+		return l.direct.Read(p)
+	}
 	return l.Conn.Read(p)
 }
 
@@ -115,6 +156,7 @@ func (l *link) beginClosing(first func()) {
 // Close sends what it can first, the close frame above all.
 func (l *link) Close() error {
 	l.beginClosing(func() {})
+	l.uncork()
 	l.awaitDrained()
 	return l.Conn.Close()
 }

@@ -25,6 +25,7 @@ type write struct {
 	rev    Rev // the one expected, and afterwards the new one
 	err    error
 	done   chan struct{}
+	due    time.Time // when its commit should begin
 }
 
 // committer groups writes: all that arrive during one commit share the next, and its two fsyncs.
@@ -33,12 +34,13 @@ type committer struct {
 	metrics *metrics.Set
 	queue   *loop.Mailbox[*write]
 	stopped chan struct{}
+	hurry   chan struct{} // signalled after a write that is due at once
 	// began is when the commit under way started, or nil.
 	began atomic.Pointer[time.Time]
 }
 
 func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
-	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{})}
+	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{}), hurry: make(chan struct{}, 1)}
 	go c.run()
 	return c
 }
@@ -59,8 +61,15 @@ func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
 		return 0, errHung // or retries would pile up behind it
 	}
 	w.done = make(chan struct{})
+	unhurried := ctx.Value(unhurriedKey{}) != nil
+	if unhurried {
+		w.due = time.Now().Add(maxDelay)
+	}
 	if !c.queue.Post(w) {
 		return 0, errClosed
+	}
+	if !unhurried {
+		c.signalHurry()
 	}
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
@@ -75,6 +84,7 @@ func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
 func (c *committer) run() {
 	defer close(c.stopped)
 	for batch := c.queue.Take(nil); len(batch) > 0; batch = c.queue.Take(batch) {
+		batch = c.gather(batch)
 		began := time.Now()
 		c.began.Store(&began)
 		err := guarded(func() error { return c.db.Update(func(tx *bbolt.Tx) error { return applyAll(tx, batch) }) })
@@ -85,6 +95,31 @@ func (c *committer) run() {
 				w.err = err
 			}
 			close(w.done)
+		}
+	}
+}
+
+func (c *committer) signalHurry() {
+	select {
+	case c.hurry <- struct{}{}:
+	default:
+	}
+}
+
+// gather adds to a batch until one of its writes is due. A commit costs as much CPU as dozens of moves.
+func (c *committer) gather(batch []*write) []*write {
+	for checked := 0; ; {
+		for _, w := range batch[checked:] {
+			if !w.due.After(time.Now()) {
+				return batch
+			}
+		}
+		checked = len(batch)
+		select {
+		case <-c.hurry:
+			batch = c.queue.AppendWaiting(batch)
+		case <-time.After(time.Until(batch[0].due)):
+			return c.queue.AppendWaiting(batch)
 		}
 	}
 }

@@ -35,3 +35,14 @@ type Store interface {
 	// Close finishes the writes that are under way.
 	Close() error
 }
+
+// maxDelay is how long an unhurried write may wait for others to share its commit. The wait
+// overlaps the commit under way, so with commits under 500 ms it is on disk within a second.
+const maxDelay = 400 * time.Millisecond
+
+type unhurriedKey struct{}
+
+// Unhurried marks the writes made with the returned context as ones that no player waits for.
+func Unhurried(ctx context.Context) context.Context {
+	return context.WithValue(ctx, unhurriedKey{}, true)
+}

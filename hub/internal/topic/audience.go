@@ -6,32 +6,42 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 )
 
+// sendsPerTurn keeps a crowd from holding a core for more than a fraction of a millisecond.
+const sendsPerTurn = 32
+
 // Audience is the subscribers who see the same view. One goroutine owns it.
 type Audience struct {
 	subs    []*Sub
 	view    []byte
-	patch   []byte // reused
+	yield   func() // if set, is called between turns
 	joining bool
 }
 
 // Show sends everybody the patch from the last view to this one, if they differ.
-func (a *Audience) Show(view []byte) { a.Answer(view, nil, 0) }
+func (a *Audience) Show(view []byte) { a.Answer(view, a.PatchTo(view), nil, 0) }
 
-// Answer is Show for a change that asker's request re made. It reports whether the patch answered that request.
-func (a *Audience) Answer(view []byte, asker *Sub, re int64) (answered bool) {
-	last := a.view
-	a.view = view
+// PatchTo returns the patch from the last view to this one, or nothing if nobody needs it.
+func (a *Audience) PatchTo(view []byte) []byte {
 	if len(a.subs) == 0 {
+		return nil
+	}
+	return wire.AppendDiff(nil, a.view, view)
+}
+
+// Answer sends everybody the patch that leads to view, unless it is empty. It
+// reports whether that answered request re of asker, which may be nil.
+func (a *Audience) Answer(view, patch []byte, asker *Sub, re int64) (answered bool) {
+	if a.view = view; len(patch) == 0 {
 		return false
 	}
-	if a.patch = wire.AppendDiff(a.patch[:0], last, view); len(a.patch) == 0 {
-		return false
-	}
-	for _, sub := range a.subs {
+	for i, sub := range a.subs {
 		if sub == asker {
-			answered = sub.Patch(a.patch, view, re)
+			answered = sub.Patch(patch, view, re)
 		} else {
-			sub.Patch(a.patch, view, 0)
+			sub.Patch(patch, view, 0)
+		}
+		if i%sendsPerTurn == sendsPerTurn-1 && a.yield != nil {
+			a.yield()
 		}
 	}
 	return answered

@@ -1,6 +1,10 @@
 package topic
 
-import "sync"
+import (
+	"sync"
+
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
+)
 
 // Crowd is an audience that is served beside its owner's loop, so that its size
 // delays nobody else. Views that come faster than it can send them are merged.
@@ -65,7 +69,10 @@ func (c *Crowd) push(job crowdJob) {
 }
 
 func (c *Crowd) run() {
+	var yielder loop.Yielder
+	defer yielder.Close()
 	for jobs := c.take(); len(jobs) > 0; jobs = c.take() {
+		c.audience.yield = yielder.Yield
 		for _, job := range jobs {
 			if job.view != nil {
 				c.audience.Show(job.view)
