@@ -7,7 +7,7 @@ PLATFORMS     := darwin/arm64 darwin/amd64 windows/amd64
 # Debian keeps nginx off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 
-.PHONY: help run demo test test-go test-web proxies lint lint-go lint-web cross
+.PHONY: help run demo bench test test-go test-web proxies lint lint-go lint-web cross
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -23,6 +23,9 @@ demo: ## Start the server with a dozen bots to watch and challenge; ARGS as for 
 		IFS= read -r greeting || exit 1; echo "$$greeting"; \
 		.cache/throwdown bots "$${greeting##* }" & bots=$$!; \
 		trap '' INT; cat; kill $$bots 2>/dev/null; wait; }
+
+bench: ## Measure the server beside its peers (Linux, 2 cores, 35 min); ARGS="-only games" or ARGS=-help
+	go run ./cmd/bench $(ARGS)
 
 test: test-go test-web ## Run every test
 

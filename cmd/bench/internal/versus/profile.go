@@ -1,0 +1,46 @@
+package versus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// profile begins a CPU profile, if there is a folder for it and an admin listener.
+// The function that it returns waits for that, and adds a heap profile.
+func profile(ctx context.Context, adminURL, dir, name string, window time.Duration) func() error {
+	if dir == "" || adminURL == "" {
+		return func() error { return nil }
+	}
+	save := func(route, kind string) error {
+		return download(ctx, adminURL+"/debug/pprof/"+route, filepath.Join(dir, name+"-"+kind+".pprof"))
+	}
+	cpu := make(chan error, 1)
+	go func() { cpu <- save(fmt.Sprint("profile?seconds=", max(1, int(window.Seconds()))), "cpu") }()
+	return func() error { return errors.Join(<-cpu, save("heap?gc=1", "heap")) }
+}
+
+func download(ctx context.Context, url, path string) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = response.Body.Close() }()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s: %s", url, response.Status)
+	}
+	data, err := io.ReadAll(response.Body)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, data, 0o600))
+}
