@@ -46,10 +46,11 @@ func (c *conn) start(ctx context.Context, handle func(frame []byte) error) error
 			return err
 		}
 	}
+	ctx = context.WithoutCancel(ctx) // the connection outlives the call
 	go func() {
 		var err error
 		for err == nil {
-			err = c.read(context.Background(), handle)
+			err = c.read(ctx, handle)
 		}
 		if !c.closed.Load() {
 			_ = c.Close()

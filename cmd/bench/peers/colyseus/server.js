@@ -51,8 +51,8 @@ class Lobby extends Room {}
 
 const server = new Server({
   greet: false,
-  // The default, a ping every 3 s, would cost it far more than the other servers' heartbeats.
-  transport: new WebSocketTransport({ pingInterval: 25_000 }),
+  // As often as Throwdown pings. The default, every 3 s, would cost it more CPU.
+  transport: new WebSocketTransport({ pingInterval: 20_000 }),
 });
 server.define("game", Game);
 server.define("lobby", Lobby);
