@@ -32,7 +32,7 @@ func (e envelope) isUpdate() bool { return e.Type == wire.TypePatch || e.Type ==
 
 func (e envelope) err() error {
 	if e.Type == wire.TypeError || e.Type == wire.TypeGone {
-		return fmt.Errorf("the server sent %s %s: %s", e.Type, e.Code, e.Message)
+		return fmt.Errorf("the server sent %s %s: %s", e.Type, string(e.Code), e.Message)
 	}
 	return nil
 }

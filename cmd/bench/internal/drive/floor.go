@@ -21,7 +21,7 @@ func (Floor) Play(ctx context.Context, url string, on Events) (Player, error) {
 		return nil, err
 	}
 	p.link = l
-	go l.listen(on, func(update []byte) error {
+	l.listen(on, func(update []byte) error {
 		move := number(update)
 		if move > 0 {
 			on.Answered(move)
@@ -49,7 +49,7 @@ func listenToFloor(ctx context.Context, url string, on Events, greet func(*link,
 	if err != nil {
 		return nil, err
 	}
-	go l.listen(on, func(update []byte) error {
+	l.listen(on, func(update []byte) error {
 		on.Update(len(update), number(update))
 		return nil
 	})

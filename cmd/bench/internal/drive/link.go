@@ -17,7 +17,7 @@ type link struct {
 
 // dial connects, and hands greet each message until it reports that it has seen enough.
 func dial(ctx context.Context, url string, greet func(l *link, message []byte) (done bool, err error)) (*link, error) {
-	ws, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // the library owns the body
+	ws, _, err := websocket.Dial(ctx, url, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -46,20 +46,20 @@ func (l *link) read(ctx context.Context) ([]byte, error) {
 	return l.buffer.Bytes(), err
 }
 
-// listen hands on each message until the connection ends or handle fails.
+// listen hands on each message in the background, until the connection ends or handle fails.
 func (l *link) listen(on Events, handle func(message []byte) error) {
-	for {
-		message, err := l.read(context.Background())
-		if err == nil {
-			err = handle(message)
-		}
-		if err != nil {
-			if !l.closed.Load() {
-				on.Failed(err)
+	go func() {
+		var err error
+		for err == nil {
+			var message []byte
+			if message, err = l.read(context.Background()); err == nil {
+				err = handle(message)
 			}
-			return
 		}
-	}
+		if !l.closed.Load() {
+			on.Failed(err)
+		}
+	}()
 }
 
 func (l *link) write(message []byte) error {

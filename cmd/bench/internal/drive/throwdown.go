@@ -38,7 +38,7 @@ func (Throwdown) Play(ctx context.Context, url string, on Events) (Player, error
 		return nil, err
 	}
 	trails.Store(p.room, &p.trail)
-	go p.listen(p.on, p.handle)
+	p.listen(p.on, p.handle)
 	return p, nil
 }
 
@@ -64,7 +64,7 @@ func (Throwdown) Watch(ctx context.Context, url, room string, on Events) (io.Clo
 	if err != nil {
 		return nil, err
 	}
-	go l.listen(s.on, s.handle)
+	l.listen(s.on, s.handle)
 	return l, nil
 }
 
@@ -74,7 +74,7 @@ func (Throwdown) Idle(ctx context.Context, url string, on Events) (io.Closer, er
 	if err != nil {
 		return nil, err
 	}
-	go l.listen(on.filled(), func([]byte) error { return nil })
+	l.listen(on.filled(), func([]byte) error { return nil })
 	return l, nil
 }
 
