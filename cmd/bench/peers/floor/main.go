@@ -8,6 +8,7 @@ package main
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -77,7 +78,7 @@ func (c *conn) read(handle func([]byte)) {
 			return
 		}
 		n, err := io.ReadFull(message, buffer)
-		if err != io.ErrUnexpectedEOF {
+		if !errors.Is(err, io.ErrUnexpectedEOF) {
 			return
 		}
 		handle(buffer[:n])
