@@ -60,6 +60,7 @@ type State interface {
 	Move(in Input, rng *rand.Rand) (Effect, error)
 	// View returns all that a seat, or a [Spectator], may see. It must encode
 	// as a JSON object with no null in it. Arrays are resent whole when they change.
+	// It may point into the state, and is used only until the next input.
 	View(seat Seat) any
 	// Result says whether the game has ended, and how.
 	Result() Result

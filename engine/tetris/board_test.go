@@ -26,7 +26,7 @@ func drawn(drawing string) Rows {
 
 func newBoard(t *testing.T, drawing string) *board {
 	t.Helper()
-	return &board{&state{Rows: drawn(drawing), Piece: Piece{N: 1}}, t, rand.New(rand.NewChaCha8(engine.Seed{}))}
+	return &board{&state{visible: View{Rows: drawn(drawing), Piece: Piece{N: 1}}}, t, rand.New(rand.NewChaCha8(engine.Seed{}))}
 }
 
 // next swaps the piece just released for one of the given kind.

@@ -127,7 +127,7 @@ func TestAPieceThatCannotEnterEndsTheGameUnplaced(t *testing.T) {
 	b.next(L)
 	assert.Equal(t, 3, b.fall())
 	assert.Equal(t, engine.Result{Over: true}, b.Result())
-	assert.Equal(t, View{Rows: rows, Piece: Piece{Kind: L, X: 0, Y: -1, N: 12}}, b.View("a"))
+	assert.Equal(t, &View{Rows: rows, Piece: Piece{Kind: L, X: 0, Y: -1, N: 12}}, b.View("a"))
 }
 
 func TestAPieceThatSticksOutClearsNoRow(t *testing.T) {

@@ -62,7 +62,7 @@ func TestCellsAreConserved(t *testing.T) {
 	cleared := 0
 	rulestest.Check(t, func(t *rapid.T) {
 		rng := rand.New(rand.NewChaCha8(rulestest.Seed(t)))
-		s := &state{Rows: drawRows(t)}
+		s := &state{visible: View{Rows: drawRows(t)}}
 		s.release(rng)
 		for _, in := range drawInputs(t) {
 			before := *s
@@ -94,7 +94,7 @@ func TestTheSameSeedAndInputsGiveTheSameGame(t *testing.T) {
 func TestPiecesAreReleasedAtTheLeftEdgeJustAboveTheGrid(t *testing.T) {
 	got := map[Piece]bool{}
 	for seed := range byte(100) {
-		got[start(engine.Seed{seed}).View("a").(View).Piece] = true
+		got[start(engine.Seed{seed}).View("a").(*View).Piece] = true
 	}
 	assert.Equal(t, map[Piece]bool{
 		{O, 0, -2, 1}: true, {I, 0, -4, 1}: true, {S, 0, -2, 1}: true, {Z, 0, -2, 1}: true,

@@ -17,7 +17,7 @@ import (
 const title = "Tetris"
 
 // New returns the game "tetris", in which the piece falls a row every tick.
-// A tick of 0 means one second. Its views are of type [View].
+// A tick of 0 means one second. Its views are of type *[View].
 func New(tick time.Duration) engine.Game {
 	return game{tick: cmp.Or(tick, time.Second)}
 }
@@ -27,19 +27,21 @@ type game struct {
 }
 
 func (g game) Info() engine.Info {
-	return engine.Info{Name: "tetris", Title: title, Version: 1, Solo: true, Tick: g.tick, Ready: View{Rows: emptyRows()}}
+	return engine.Info{Name: "tetris", Title: title, Version: 1, Solo: true, Tick: g.tick, Ready: &View{Rows: emptyRows()}}
 }
 
 func (game) New(_ engine.Setup, rng *rand.Rand) engine.State {
-	s := &state{Rows: emptyRows()}
+	s := &state{visible: View{Rows: emptyRows()}}
 	s.release(rng)
 	return s
 }
 
+// visible is embedded under a name that does not clash with the method View.
+type visible = View
+
 type state struct {
-	Rows  Rows  `json:"rows"`
-	Piece Piece `json:"piece"`
-	Over  bool  `json:"over,omitempty"`
+	visible
+	Over bool `json:"over,omitempty"`
 }
 
 func (s *state) Move(in engine.Input, _ *rand.Rand) (engine.Effect, error) {
@@ -78,7 +80,7 @@ func (s *state) Tick(rng *rand.Rand) engine.Effect {
 	return engine.Changed
 }
 
-func (s *state) View(engine.Seat) any { return View{Rows: s.Rows, Piece: s.Piece} }
+func (s *state) View(engine.Seat) any { return &s.visible }
 
 func (s *state) Result() engine.Result { return engine.Result{Over: s.Over} }
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// View is what the player and the spectators see. It is comparable, and shares
-// nothing with the game that it was taken from.
+// View is what the player and the spectators see. It is comparable, and a copy
+// shares nothing with the game that it was taken from.
 type View struct {
 	Rows Rows `json:"rows"`
 	// Piece is zero until the game starts. When the game is over, it stays where it stopped.

@@ -18,7 +18,7 @@ const emptyTopRows = `
 	"12":"..........","13":"..........","14":"..........","15":"..........","16":"..........","17":".........."`
 
 func TestItIsASoloGameThatTicksEverySecond(t *testing.T) {
-	want := engine.Info{Name: "tetris", Title: "Tetris", Version: 1, Solo: true, Tick: time.Second, Ready: View{Rows: drawn("")}}
+	want := engine.Info{Name: "tetris", Title: "Tetris", Version: 1, Solo: true, Tick: time.Second, Ready: &View{Rows: drawn("")}}
 	assert.Equal(t, want, New(0).Info())
 	assert.Equal(t, time.Millisecond, New(time.Millisecond).Info().Tick)
 }
@@ -37,7 +37,7 @@ func TestEveryoneSeesThePlacedCellsAndThePiece(t *testing.T) {
 
 	var decoded View
 	require.NoError(t, json.Unmarshal([]byte(want), &decoded))
-	assert.Equal(t, b.View("a"), decoded)
+	assert.Equal(t, b.View("a"), &decoded)
 }
 
 func TestDecodingKeepsTheRowsThatAPatchLeavesOut(t *testing.T) {

@@ -83,7 +83,7 @@ func Create(ctx context.Context, s store.Store, plan Plan) (Summary, error) {
 
 func (p Plan) open(now time.Time) document {
 	info := p.Game.Info()
-	t := &table{game: p.Game, document: document{
+	t := &table{game: p.Game, info: &info, document: document{
 		Summary: Summary{Game: info.Name, Challenge: p.Challenge}, RulesVersion: info.Version, Options: p.Options,
 	}}
 	for _, player := range p.Players {
@@ -115,7 +115,7 @@ func loadTable(ctx context.Context, env *Env, id string) (*table, store.Rev, err
 	case !known || game.Info().Version != doc.RulesVersion:
 		return nil, 0, fmt.Errorf("%w: version %d of the game %q is not hosted here", store.ErrDamaged, doc.RulesVersion, doc.Game)
 	}
-	t := &table{game: game, document: *doc}
+	t := &table{game: game, info: env.info(game), document: *doc}
 	if doc.Snapshot != nil {
 		if panicked := contained(func() { t.session, err = engine.Restore(game, doc.Snapshot) }); panicked != nil || err != nil {
 			return nil, 0, errors.Join(store.ErrDamaged, panicked, err)

@@ -68,7 +68,10 @@ func (r *Room) watch(request *Request, now time.Time) {
 		r.saveSoon(now)
 	}
 	// The newcomer must count as present in the very view that it starts from.
-	r.seats[seat].audience.Join(request.Sub, func() { r.showAll(nil, now) })
+	r.seats[seat].audience.Join(request.Sub, func() []byte {
+		r.showAll(nil, now)
+		return r.seats[seat].whole()
+	})
 	request.finish(false, nil)
 }
 

@@ -5,6 +5,7 @@ package room
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
@@ -39,6 +40,14 @@ type Env struct {
 	Announce func(id string, room Summary)
 	// Report is told each finished game once it is saved. It must not wait.
 	Report func(id string, game *record.Finished)
+
+	infos sync.Map // a game's name to the *engine.Info that its rooms share
+}
+
+func (e *Env) info(game engine.Game) *engine.Info {
+	info := game.Info()
+	shared, _ := e.infos.LoadOrStore(info.Name, &info)
+	return shared.(*engine.Info)
 }
 
 // Keeper is whoever starts and retires rooms. Its methods must not wait.
@@ -137,7 +146,7 @@ func (r *Room) load() {
 		r.idleAt = time.Now()
 		return
 	}
-	r.tick = r.table.game.Info().Tick
+	r.tick = r.table.info.Tick
 	r.seats = make([]presence, len(r.table.Seats))
 	for i, seat := range r.table.Seats {
 		r.seats[i].name = r.env.Name(seat.Player)

@@ -20,6 +20,7 @@ const patience = 2 * time.Minute
 type table struct {
 	document
 	game    engine.Game
+	info    *engine.Info
 	session *engine.Session // nil while ready
 }
 
@@ -44,7 +45,7 @@ func (t *table) step(in engine.Input, now time.Time) (engine.Effect, error) {
 	if effect == engine.Unchanged {
 		return effect, nil
 	}
-	if !t.Solo() || !t.game.Info().Endless {
+	if !t.Solo() || !t.info.Endless {
 		t.Journal.Add(now.UnixMilli()-t.LastInput, in)
 	}
 	t.LastInput = now.UnixMilli()

@@ -3,6 +3,7 @@ package room
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,41 +37,28 @@ func (r *Room) showAll(request *Request, now time.Time) (answered bool) {
 		r.spectators.shown, r.spectators.shownAt = len(r.spectators.tabs), now
 	}
 	frame := r.frame(now)
-	if len(r.spectators.tabs) > 0 {
-		r.spectators.head = encodeHead(frame)
-	}
-	for i := range r.seats {
-		if frame.You = string(engine.SeatAt(i)); r.seats[i].present() {
-			r.seats[i].head = encodeHead(frame)
-		}
-	}
 	r.list(r.currentListing())
-	return r.show(request, true)
+	return r.show(request, &frame)
 }
 
 // showState is showAll for a change to nothing but the game's own state.
-func (r *Room) showState(request *Request) (answered bool) { return r.show(request, false) }
+func (r *Room) showState(request *Request) (answered bool) { return r.show(request, nil) }
 
-func (r *Room) show(request *Request, newHeads bool) (answered bool) {
+func (r *Room) show(request *Request, frame *wire.Room[int]) (answered bool) {
 	var asker *topic.Sub
 	var re int64
 	if request != nil {
 		asker, re = request.Sub, request.Re
 	}
 	for i := range r.seats {
-		seat := &r.seats[i]
-		if !seat.present() {
-			continue
+		if seat := &r.seats[i]; seat.present() {
+			patch := r.focus(&seat.lens, engine.SeatAt(i), frame)
+			answered = seat.audience.Send(patch, seat.whole, asker, re) || answered
 		}
-		view, patch := r.view(&seat.lens, engine.SeatAt(i))
-		if newHeads {
-			patch = seat.audience.PatchTo(view)
-		}
-		answered = seat.audience.Answer(view, patch, asker, re) || answered
 	}
 	if len(r.spectators.tabs) > 0 {
-		view, _ := r.view(&r.spectators.lens, engine.Spectator)
-		r.crowd.Show(view, string(r.status()))
+		r.focus(&r.spectators.lens, engine.Spectator, frame)
+		r.crowd.Show(r.spectators.whole(), string(r.status()))
 	}
 	return answered
 }
@@ -99,27 +87,36 @@ func encodeHead(frame wire.Room[int]) []byte {
 	return bytes.TrimSuffix(must(json.Marshal(frame)), []byte("0}"))
 }
 
-// lens is what it takes to make one audience's view.
+// lens holds one audience's view, in two parts.
 type lens struct {
-	head  []byte // the hub's part
+	head  []byte // the hub's
 	state view.Encoder
 }
 
-// view returns an audience's view and, until the next call, the patch for the game's own part of it.
-func (r *Room) view(l *lens, seat engine.Seat) (whole, patch []byte) {
-	var state any
-	if r.table.session == nil {
-		state = r.table.game.Info().Ready
-	} else {
+func (l *lens) whole() []byte { return append(l.state.AppendJSON(slices.Clip(l.head)), '}') }
+
+// focus brings a lens up to date with the game and, unless it is nil, the frame. The patch is valid until the next call.
+func (r *Room) focus(l *lens, seat engine.Seat, frame *wire.Room[int]) (patch []byte) {
+	state := r.table.info.Ready
+	if r.table.session != nil {
 		state = r.table.session.View(seat)
 	}
-	const opening = `{"state":`
-	if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) > len(opening) {
+	if frame == nil {
+		const opening = `{"state":`
+		if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) == len(opening) {
+			return nil
+		}
 		r.patch = append(r.patch, '}')
-		patch = r.patch
+		return r.patch
 	}
-	whole = append(make([]byte, 0, len(l.head)+l.state.Size()+1), l.head...)
-	return append(l.state.AppendJSON(whole), '}'), patch
+	before := []byte("{}")
+	if l.head != nil {
+		before = l.whole()
+	}
+	frame.You = string(seat)
+	l.head = encodeHead(*frame)
+	must(l.state.Update(state, nil))
+	return wire.AppendDiff(nil, before, l.whole())
 }
 
 func (r *Room) currentListing() Listing {

@@ -3,9 +3,11 @@ package session
 import (
 	"cmp"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/room"
 )
 
 // maxPending is how many unanswered requests make the reader wait.
@@ -20,6 +22,23 @@ type job struct {
 	refusal  error
 	// result, if set, takes the outcome in place of the client.
 	result chan error
+
+	// A job that goes to a room is reused, since on one core each garbage collection delays moves by milliseconds.
+	session *session
+	toRoom  room.Request
+	played  func(answered bool, err error) // the method finishPlay
+}
+
+var jobs sync.Pool
+
+func (s *session) newJob() *job {
+	j, reused := jobs.Get().(*job)
+	if !reused {
+		j = &job{}
+		j.played = j.finishPlay
+	}
+	j.session, j.received = s, time.Now()
+	return j
 }
 
 // laneOf returns a request's topic. What concerns the player, and what could not be read, belongs to "me".

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
-	"time"
 
 	"github.com/coder/websocket"
 	"golang.org/x/time/rate"
@@ -106,7 +105,7 @@ func (s *session) greet(visitor Visitor) error {
 
 func (s *session) receive(message []byte, text bool) {
 	s.Metrics.Received.Inc()
-	j := &job{received: time.Now()}
+	j := s.newJob()
 	j.refusal = decode(message, text, &j.Request)
 	j.lane = s.laneOf(&j.Request)
 

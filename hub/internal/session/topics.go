@@ -140,16 +140,8 @@ func (s *session) sendToRoom(name string, request *room.Request) {
 }
 
 func (s *session) play(j *job) {
-	request := &room.Request{Op: room.Act, Re: j.ID, Move: j.Move, Args: j.Args}
-	request.Done = func(answered bool, err error) {
-		if !answered {
-			s.reply(j, wire.Message{}, err)
-		}
-		if request.Op == room.Act {
-			s.Metrics.MoveLatency.Observe(time.Since(j.received).Seconds())
-		}
-		s.advance(j)
-	}
+	request := &j.toRoom
+	*request = room.Request{Op: room.Act, Re: j.ID, Move: j.Move, Args: j.Args, Done: j.played}
 	switch j.Op {
 	case "act":
 		s.sendToRoom(j.Topic, request)
@@ -165,5 +157,20 @@ func (s *session) play(j *job) {
 			}
 			s.sendToRoom(j.Topic, request)
 		}()
+	}
+}
+
+func (j *job) finishPlay(answered bool, err error) {
+	s := j.session
+	if !answered {
+		s.reply(j, wire.Message{}, err)
+	}
+	if j.Op == "act" {
+		s.Metrics.MoveLatency.Observe(time.Since(j.received).Seconds())
+	}
+	s.advance(j)
+	if answered {
+		*j = job{played: j.played}
+		jobs.Put(j)
 	}
 }

@@ -13,7 +13,11 @@ import (
 )
 
 // bufferSize replaces net/http's two 4 KiB buffers, which would be a third of a connection's memory.
-const bufferSize = 256
+// Writing needs room only for a frame's header, since the link gathers the frame.
+const (
+	bufferSize = 256
+	headerSize = 16
+)
 
 // Accept upgrades a request whose origin the caller has checked. After an error the response has been written.
 func Accept(w http.ResponseWriter, r *http.Request) (*Conn, error) {
@@ -49,5 +53,5 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	early, _ := buffered.Peek(buffered.Reader.Buffered())
 	reader := bufio.NewReaderSize(bytes.NewReader(early), max(bufferSize, len(early)))
 	_, _ = reader.Peek(len(early))
-	return h.link, bufio.NewReadWriter(reader, bufio.NewWriterSize(h.link, bufferSize)), nil
+	return h.link, bufio.NewReadWriter(reader, bufio.NewWriterSize(h.link, headerSize)), nil
 }

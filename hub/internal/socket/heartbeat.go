@@ -2,6 +2,7 @@ package socket
 
 import (
 	"context"
+	"math/rand/v2"
 	"sync"
 	"time"
 
@@ -25,10 +26,10 @@ type heartbeat struct {
 }
 
 func startHeartbeat(c *Conn) *heartbeat {
-	h := &heartbeat{conn: c, lastReads: 1}
+	h := &heartbeat{conn: c}
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.timer = time.AfterFunc(beatEvery, h.beat)
+	h.timer = time.AfterFunc(beatEvery-rand.N(beatEvery), h.beat) //nolint:gosec // so that those who came together are not pinged together
 	return h
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
@@ -47,4 +48,25 @@ func TestWritesDoNotPileUpBehindAHungDisk(t *testing.T) {
 	b.began.Store(nil)
 	_, err = b.Put(t.Context(), "key", nil, 0)
 	assert.NoError(t, err, "the refused write must not have been queued")
+}
+
+func TestAnUnhurriedWriteWaitsForCompanyButNotForLong(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, err := OpenBolt(t.TempDir(), metrics.New())
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, b.Close()) }()
+		took := func(ctx context.Context, key string) time.Duration {
+			began := time.Now()
+			_, err := b.Put(ctx, key, nil, 0)
+			assert.NoError(t, err)
+			return time.Since(began)
+		}
+		assert.Equal(t, 400*time.Millisecond, took(Unhurried(t.Context()), "alone"))
+
+		behind := make(chan time.Duration)
+		go func() { behind <- took(Unhurried(t.Context()), "behind") }()
+		synctest.Wait()
+		assert.Zero(t, took(t.Context(), "pick"))
+		assert.Zero(t, <-behind)
+	})
 }

@@ -4,15 +4,21 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
+
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
 )
 
 // sweepGroup is how many deletes are made at once, so that they share a commit.
 const sweepGroup = 128
 
+// sweepStride is how many documents are read between pauses, which leave the core to the games.
+const sweepStride = 32
+
 // Sweep deletes the documents that expired picks, and returns how many. It
 // keeps those that it cannot read, and those that change meanwhile.
 func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc *T) bool) (deleted int, err error) {
-	group := map[string]Rev{}
+	group, read := map[string]Rev{}, 0
 	flush := func() error {
 		count, err := deleteAll(ctx, s, group)
 		deleted += count
@@ -20,6 +26,9 @@ func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc
 		return err
 	}
 	err = s.Keys(ctx, k.key(""), func(key string) error {
+		if read++; read%sweepStride == 0 && !loop.Pause(ctx, time.Millisecond) {
+			return ctx.Err()
+		}
 		id := key[len(k.key("")):]
 		doc, rev, err := k.Get(ctx, s, id)
 		if err != nil || !expired(id, doc) {

@@ -17,21 +17,18 @@ type Audience struct {
 	joining bool
 }
 
-// Show sends everybody the patch from the last view to this one, if they differ.
-func (a *Audience) Show(view []byte) { a.Answer(view, a.PatchTo(view), nil, 0) }
-
-// PatchTo returns the patch from the last view to this one, or nothing if nobody needs it.
-func (a *Audience) PatchTo(view []byte) []byte {
-	if len(a.subs) == 0 {
-		return nil
+// Show sends everybody the patch from the last view shown to this one, if they differ.
+func (a *Audience) Show(view []byte) {
+	last := a.view
+	if a.view = view; len(a.subs) > 0 {
+		a.Send(wire.AppendDiff(nil, last, view), func() []byte { return view }, nil, 0)
 	}
-	return wire.AppendDiff(nil, a.view, view)
 }
 
-// Answer sends everybody the patch that leads to view, unless it is empty. It
-// reports whether that answered request re of asker, which may be nil.
-func (a *Audience) Answer(view, patch []byte, asker *Sub, re int64) (answered bool) {
-	if a.view = view; len(patch) == 0 {
+// Send is Show for an owner that keeps the view itself, and has the patch, which
+// may be empty. It reports whether that answered request re of asker, which may be nil.
+func (a *Audience) Send(patch []byte, view func() []byte, asker *Sub, re int64) (answered bool) {
+	if len(patch) == 0 {
 		return false
 	}
 	for i, sub := range a.subs {
@@ -48,17 +45,17 @@ func (a *Audience) Answer(view, patch []byte, asker *Sub, re int64) (answered bo
 }
 
 // Add sends sub the last view shown, and from then on every patch. Adding it again resends the view.
-func (a *Audience) Add(sub *Sub) { a.Join(sub, func() {}) }
+func (a *Audience) Add(sub *Sub) { a.Join(sub, func() []byte { return a.view }) }
 
 // Join is Add for a view that depends on who is in the audience. It calls
-// show, which must Show a view, while sub already counts but is sent no patch.
-func (a *Audience) Join(sub *Sub, show func()) {
+// refresh for that view, while sub already counts but is sent no patch.
+func (a *Audience) Join(sub *Sub, refresh func() []byte) {
 	a.Remove(sub)
 	a.joining = true
-	show()
+	view := refresh()
 	a.joining = false
 	a.subs = append(a.subs, sub)
-	sub.State(a.view)
+	sub.State(view)
 }
 
 // Remove stops sending to sub.

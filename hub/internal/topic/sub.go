@@ -17,15 +17,15 @@ type Sub struct {
 func (o *Outbox) Subscribe(topic string) *Sub { return &Sub{outbox: o, topic: topic} }
 
 // State sends a whole view.
-func (s *Sub) State(view []byte) { s.deliver(wire.TypeState, view, view, 0) }
+func (s *Sub) State(view []byte) { s.deliver(wire.TypeState, view, func() []byte { return view }, 0) }
 
-// Patch sends the patch that leads to view, as the answer to request re unless
+// Patch sends the patch that leads to view, which only a slow reader needs, as the answer to request re unless
 // that is 0. It reports false if the patch was dropped, so that re still needs its answer.
-func (s *Sub) Patch(patch, view []byte, re int64) bool {
+func (s *Sub) Patch(patch []byte, view func() []byte, re int64) bool {
 	return s.deliver(wire.TypePatch, patch, view, re)
 }
 
-func (s *Sub) deliver(kind string, data, view []byte, re int64) bool {
+func (s *Sub) deliver(kind string, data []byte, view func() []byte, re int64) bool {
 	o := s.outbox
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -40,7 +40,7 @@ func (s *Sub) deliver(kind string, data, view []byte, re int64) bool {
 		o.held = append(o.held, held{sub: s})
 		o.metrics.Resyncs.Inc()
 	}
-	s.newest = view
+	s.newest = view()
 	return false
 }
 

@@ -67,19 +67,21 @@ func TestAViewThatIsNoObjectIsAnError(t *testing.T) {
 }
 
 func BenchmarkATetrisMovesViewAndPatch(b *testing.B) {
-	v := tetris.New(0).Info().Ready.(tetris.View)
+	v := *tetris.New(0).Info().Ready.(*tetris.View)
 	v.Piece = tetris.Piece{Kind: tetris.T, N: 1}
 	var patch, whole []byte
 	b.Run("encoder", func(b *testing.B) {
 		var encoder view.Encoder
 		for b.ReportAllocs(); b.Loop(); v.Piece.X ^= 1 {
-			patch, _ = encoder.Update(v, patch[:0])
-			whole = encoder.AppendJSON(make([]byte, 0, encoder.Size()))
+			patch, _ = encoder.Update(&v, patch[:0])
 		}
 	})
 	b.Run("marshal and diff", func(b *testing.B) {
 		for b.ReportAllocs(); b.Loop(); v.Piece.X ^= 1 {
 			next, _ := json.Marshal(v)
+			if whole == nil {
+				whole = next
+			}
 			patch, whole = wire.AppendDiff(patch[:0], whole, next), next
 		}
 	})

@@ -1,12 +1,14 @@
 package view
 
 import (
+	"bytes"
 	"cmp"
 	"encoding"
 	"encoding/json"
 	"reflect"
 	"strings"
 	"sync"
+	"unsafe"
 )
 
 // field is one field of a view that is a struct.
@@ -18,20 +20,26 @@ type field struct {
 	plain bool
 }
 
-var knownFields sync.Map // reflect.Type to []field
+var knownFields sync.Map // reflect.Type to []*field
 
-// fieldsOf returns nil unless t is a struct whose JSON is that of its fields, one after another.
-func fieldsOf(t reflect.Type) []field {
+// fieldsOf returns nil unless t is, or points to, a struct whose JSON is that of its fields, one after another.
+func fieldsOf(t reflect.Type) []*field {
 	if known, found := knownFields.Load(t); found {
-		return known.([]field)
+		return known.([]*field)
 	}
 	fields := splitStruct(t)
 	knownFields.Store(t, fields)
 	return fields
 }
 
-func splitStruct(t reflect.Type) (fields []field) {
-	if t.Kind() != reflect.Struct || t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+func splitStruct(t reflect.Type) (fields []*field) {
+	if t.Implements(reflect.TypeFor[json.Marshaler]()) || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		return nil
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct {
 		return nil
 	}
 	named := map[string]bool{}
@@ -43,7 +51,7 @@ func splitStruct(t reflect.Type) (fields []field) {
 		}
 		if named[name] = true; f.IsExported() {
 			alone := reflect.StructOf([]reflect.StructField{{Name: f.Name, Type: f.Type, Tag: f.Tag}})
-			fields = append(fields, field{index: f.Index[0], alone: alone, plain: isPlain(f.Type)})
+			fields = append(fields, &field{index: f.Index[0], alone: alone, plain: isPlain(f.Type)})
 		}
 	}
 	return fields
@@ -63,4 +71,13 @@ func isPlain(t reflect.Type) bool {
 	default:
 		return kind == reflect.String || (kind >= reflect.Bool && kind <= reflect.Uint64)
 	}
+}
+
+// same may miss that two plain values are equal, but never takes different ones for the same.
+func same(a, b reflect.Value) bool {
+	if !a.CanAddr() {
+		return a.Equal(b)
+	}
+	memory := func(v reflect.Value) []byte { return unsafe.Slice((*byte)(v.Addr().UnsafePointer()), v.Type().Size()) } //nolint:gosec // read only
+	return bytes.Equal(memory(a), memory(b))
 }

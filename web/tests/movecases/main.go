@@ -64,6 +64,6 @@ func try(session *engine.Session, move string, late bool, out *json.Encoder) err
 }
 
 func view(session *engine.Session) tetris.View {
-	view, _ := session.View(engine.Spectator).(tetris.View)
+	view := *session.View(engine.Spectator).(*tetris.View)
 	return view
 }

@@ -16,7 +16,7 @@ import (
 func rowsCleared(t testing.TB, seed uint64) int {
 	rng := rand.New(rand.NewPCG(seed, 0))
 	game := tetris.New(0).New(engine.Setup{Seats: 1}, rng)
-	view := game.View("a").(tetris.View)
+	view := *game.View("a").(*tetris.View)
 	for step := 1; !game.Result().Over; step++ {
 		if move := nextMove(view); move == "" || step%9 == 0 {
 			game.(engine.Ticker).Tick(rng)
@@ -25,7 +25,7 @@ func rowsCleared(t testing.TB, seed uint64) int {
 			require.NoError(t, err)
 			require.NotEqual(t, engine.Unchanged, effect, "the move was blocked")
 		}
-		view = game.View("a").(tetris.View)
+		view = *game.View("a").(*tetris.View)
 	}
 	left := tetris.Width*tetris.Height - strings.Count(strings.Join(view.Rows[:], ""), ".")
 	return (4*(view.Piece.N-1) - left) / tetris.Width
