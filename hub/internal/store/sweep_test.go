@@ -43,6 +43,6 @@ func TestASweepGroupsItsDeletesAndSparesWhatChangesMeanwhile(t *testing.T) {
 		})
 		require.NoError(t, err)
 		assert.Equal(t, 199, deleted)
-		assert.Equal(t, 2*time.Second, time.Since(began))
+		assert.Equal(t, 2*time.Second+9*time.Millisecond, time.Since(began)) // with a pause after every 32 reads
 	})
 }
