@@ -24,7 +24,7 @@ demo: ## Start the server with a dozen bots to watch and challenge; ARGS as for 
 		.cache/throwdown bots "$${greeting##* }" & bots=$$!; \
 		trap '' INT; cat; kill $$bots 2>/dev/null; wait; }
 
-bench: ## Measure the server beside its peers (Linux, 2 cores, 35 min); ARGS="-only games" or ARGS=-help
+bench: ## Measure the server beside its peers (Linux, 2 cores, 45 min); ARGS="-only games" or ARGS=-help
 	go run ./cmd/bench $(ARGS)
 
 test: test-go test-web ## Run every test

@@ -63,6 +63,7 @@ func plan(args []string) ([]workload, versus.Options, error) {
 	chosen, onlyErr := pick("-only", *only, workloads(), workloadName)
 	var serversErr error
 	o.Contenders, serversErr = pick("-servers", *servers, contenders(), serverName)
+	o.Partial = len(o.Contenders) < len(contenders())
 	return chosen, o, errors.Join(onlyErr, serversErr)
 }
 

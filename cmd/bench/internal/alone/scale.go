@@ -2,6 +2,7 @@ package alone
 
 import (
 	"fmt"
+	"math"
 	"sync"
 	"time"
 )
@@ -43,7 +44,7 @@ func measureScale(t *trial, scale float64, d time.Duration) []Row {
 	starting.Wait()
 
 	fewBusy, manyBusy := few.busyFrom(), many.busyFrom()
-	t.rest(d)
+	many.tickFor(d)
 	fewCPU, manyCPU := fewBusy()*1e6/few.size(), manyBusy()*1e6/many.size()
 	fewKiB, manyKiB := few.kibPerGame(), many.kibPerGame()
 	span := fmt.Sprintf("%d to %d games", len(few.games), len(many.games))
@@ -61,11 +62,21 @@ func measureScale(t *trial, scale float64, d time.Duration) []Row {
 	return append(rows, many.measureTicks(d)...)
 }
 
-func (f fleet) measureTicks(d time.Duration) []Row {
-	lateness, busy := f.p99From("throwdown_tick_lateness_seconds"), f.busyFrom()
+// tickFor waits, and returns the updates per game-second. Games that had stopped would look cheap, so it fails the trial if they have.
+func (f fleet) tickFor(d time.Duration) float64 {
 	began, frames := time.Now(), f.frames()
 	f.trial.rest(d)
-	delivered := (f.frames() - frames) / f.size() / time.Since(began).Seconds()
+	seconds := time.Since(began).Seconds()
+	each := (f.frames() - frames) / f.size()
+	if each < 0.98*math.Floor(seconds) {
+		f.trial.check(fmt.Errorf("games had %.2f updates each in %.1f s", each, seconds))
+	}
+	return each / seconds
+}
+
+func (f fleet) measureTicks(d time.Duration) []Row {
+	lateness, busy := f.p99From("throwdown_tick_lateness_seconds"), f.busyFrom()
+	delivered := f.tickFor(d)
 	share, late := busy(), lateness()
 	return []Row{
 		goal(fmt.Sprintf("p99 tick lateness by the server's histogram, %d games", len(f.games)),

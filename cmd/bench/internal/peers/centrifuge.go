@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/coder/websocket"
 
@@ -30,7 +31,7 @@ type centrifugeMessage struct {
 	Push    struct{ Pub, Message *centrifugeState }
 }
 
-type centrifugeState struct{ Data struct{ Move int } }
+type centrifugeState struct{}
 
 func (centrifuge) Play(ctx context.Context, url string, on drive.Events) (drive.Player, error) {
 	return dialCentrifuge(ctx, url, "player", "", on)
@@ -79,6 +80,14 @@ func (c *centrifugeConn) handleMessage(line []byte) error {
 	if bytes.Equal(line, centrifugePing) {
 		return c.send(centrifugePing)
 	}
+	// Decoding each of a crowd's messages in full would count the load's own time as the server's.
+	if _, rest, shown := bytes.Cut(line, []byte(`"move":`)); shown && c.ready {
+		digits, _, _ := bytes.Cut(rest, []byte("}"))
+		move, err := strconv.Atoi(string(digits))
+		// A tick is queued and an answer is not, so an older tick may come second.
+		c.updated(len(line), max(c.move, move))
+		return err
+	}
 	var message centrifugeMessage
 	if err := json.Unmarshal(line, &message); err != nil {
 		return err
@@ -90,11 +99,8 @@ func (c *centrifugeConn) handleMessage(line []byte) error {
 		c.ready = !c.plays // a player's first state follows once its game runs
 	case state == nil:
 		return fmt.Errorf("centrifuge sent %q", line)
-	case !c.ready:
-		c.ready = true
 	default:
-		// A tick is queued and an answer is not, so an older tick may come second.
-		c.updated(len(line), max(c.move, state.Data.Move))
+		c.ready = true
 	}
 	return nil
 }

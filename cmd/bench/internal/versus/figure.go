@@ -92,9 +92,11 @@ func (r Row) judge(holds func(ratio float64) bool, rival func(string) bool, targ
 	return r
 }
 
-func titled(workload string, rows ...Row) []Row {
+func (r results) titled(workload string, rows ...Row) []Row {
 	for i := range rows {
-		rows[i].Workload = workload
+		if rows[i].Workload = workload; r.partial && rows[i].Verdict == Met {
+			rows[i].Verdict = NotJudged
+		}
 	}
 	return rows
 }

@@ -29,3 +29,8 @@ func TestAMergedUpdateIsTimedForEachMoveAndAnUnseenMoveFailsTheRun(t *testing.T)
 	assert.GreaterOrEqual(t, p99(s.views), time.Hour.Seconds())
 	assert.ErrorContains(t, s.finish(&sample{}), "1 moves unanswered")
 }
+
+func TestNoTargetIsMetWhenRunsAreMissing(t *testing.T) {
+	rows := results{partial: true}.titled("games", Row{Verdict: Met}, Row{Verdict: Missed})
+	assert.Equal(t, []Row{{Workload: "games", Verdict: NotJudged}, {Workload: "games", Verdict: Missed}}, rows)
+}

@@ -14,7 +14,7 @@ import (
 
 const (
 	settleTime = 200 * time.Millisecond
-	warmTime   = time.Second
+	warmTime   = 3 * time.Second
 	answerTime = 15 * time.Second
 )
 
@@ -23,8 +23,7 @@ type load struct {
 	name                      string
 	players, watchers, idlers int
 	movesPerSecond            int
-	// window is how long a run is measured, and ourWindow how long if it includes Throwdown.
-	window, ourWindow time.Duration
+	window                    time.Duration
 }
 
 // sample is what one server did in one run. Times are in seconds.
@@ -49,7 +48,7 @@ func measure(ctx context.Context, w load, window time.Duration, profiles string,
 	}
 	runtime.GC()
 	moves := &schedule{stages: stages, load: w, next: time.Now(), jitter: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // seeded on purpose
-	moves.run(ctx, warmTime)
+	moves.run(ctx, min(warmTime, window))
 
 	profiled := profile(ctx, stages[0].server.AdminURL, profiles, w.name, window)
 	samples := make([]sample, len(stages))

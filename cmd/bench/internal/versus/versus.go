@@ -31,6 +31,8 @@ type Contender struct {
 // Options size a workload.
 type Options struct {
 	Contenders []Contender
+	// Partial says that Contenders leaves some servers out.
+	Partial bool
 	// Scale multiplies the counts of connections.
 	Scale float64
 	// Duration is each run's measured time; 0 means the workload's own.
@@ -48,16 +50,17 @@ type results struct {
 	alone map[string][]sample
 	// paired holds Throwdown's sample and the named server's, from a run of the two at once.
 	paired map[string][2]sample
+	// partial says that a run failed, or that a server was left out, so that no target can be called met.
+	partial bool
 }
 
 // run returns what it could measure, along with the errors of the runs that failed.
-func (o Options) run(ctx context.Context, w load, takesPart func(Contender) bool) (results, error) {
-	r := results{alone: map[string][]sample{}, paired: map[string][2]sample{}}
+func (o Options) run(ctx context.Context, w load, takesPart func(Contender) bool) (r results, failures error) {
+	r = results{alone: map[string][]sample{}, paired: map[string][2]sample{}, partial: o.Partial}
 	contenders := slices.DeleteFunc(slices.Clone(o.Contenders), func(c Contender) bool { return !takesPart(c) })
-	var failures error
 	try := func(profiles string, together ...Contender) []sample {
 		samples, err := o.runOnce(ctx, w, profiles, together)
-		failures = errors.Join(failures, err)
+		failures, r.partial = errors.Join(failures, err), r.partial || err != nil
 		return samples
 	}
 	for range o.Repeats {
@@ -87,11 +90,7 @@ func (o Options) runOnce(ctx context.Context, w load, profiles string, together 
 	if ctx.Err() != nil {
 		return nil, nil //nolint:nilerr // the run that was cut short has reported it
 	}
-	window := w.window
-	if together[0].Name == Ours {
-		window = max(window, w.ourWindow)
-	}
-	samples, err := measure(ctx, w, cmp.Or(o.Duration, window), profiles, together...)
+	samples, err := measure(ctx, w, cmp.Or(o.Duration, w.window), profiles, together...)
 	if err != nil {
 		fmt.Fprintf(o.Progress, "  %s failed: %v\n", w.name, err)
 		return nil, fmt.Errorf("%s: %w", w.name, err)

@@ -28,11 +28,11 @@ type game struct {
 	conns []*conn // the player first
 }
 
-func (g *game) send(message []byte, now time.Time) {
+func (g *game) send(message []byte) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, c := range g.conns {
-		c.write(message, now)
+		c.write(message)
 	}
 }
 
@@ -44,9 +44,8 @@ func turnWheel() {
 		current = (current + 1) % slots
 		due = append(due[:0], wheel[current]...)
 		mu.Unlock()
-		now := time.Now()
 		for _, g := range due {
-			g.send(tick, now)
+			g.send(tick)
 		}
 	}
 }
@@ -57,11 +56,11 @@ func play(c *conn, _ int) {
 	opened++
 	room, slot := opened, current
 	rooms[room] = g
-	c.write(strconv.AppendInt(nil, int64(room), 10), time.Now())
+	c.write(strconv.AppendInt(nil, int64(room), 10))
 	wheel[slot] = append(wheel[slot], g)
 	mu.Unlock()
 
-	c.read(func(move []byte) { g.send(move, time.Now()) })
+	c.read(func(move []byte) { g.send(move) })
 
 	mu.Lock()
 	defer mu.Unlock()
@@ -78,7 +77,7 @@ func watch(c *conn, room int) {
 		return
 	}
 	g.mu.Lock()
-	c.write(tick, time.Now())
+	c.write(tick)
 	g.conns = append(g.conns, c)
 	g.mu.Unlock()
 

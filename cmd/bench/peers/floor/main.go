@@ -22,7 +22,6 @@ import (
 
 const (
 	bufferSize = 256
-	writeTime  = 30 * time.Second
 )
 
 func main() {
@@ -33,13 +32,13 @@ func main() {
 	http.HandleFunc("/play", upgrade(play))
 	http.HandleFunc("/watch/{room}", upgrade(watch))
 	http.HandleFunc("/idle", upgrade(func(c *conn, _ int) { c.read(func([]byte) {}) }))
-	server := http.Server{Addr: os.Args[1], ReadHeaderTimeout: writeTime}
+	server := http.Server{Addr: os.Args[1], ReadHeaderTimeout: 30 * time.Second}
 	log.Fatal(server.ListenAndServe())
 }
 
 type conn struct {
 	ws  *websocket.Conn
-	raw net.Conn
+	raw *rawConn
 }
 
 // upgrade lets the handler return, which frees what net/http holds for the request.
@@ -63,7 +62,11 @@ type hijacker struct {
 }
 
 func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	raw, _, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	tcp, _, err := http.NewResponseController(h.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
+	}
+	raw, err := newRawConn(tcp.(*net.TCPConn))
 	h.conn.raw = raw
 	return raw, bufio.NewReadWriter(bufio.NewReaderSize(raw, bufferSize), bufio.NewWriterSize(raw, bufferSize)), err
 }
@@ -85,9 +88,7 @@ func (c *conn) read(handle func([]byte)) {
 	}
 }
 
-// write uses a deadline on the raw connection, which costs less than a context.
-func (c *conn) write(message []byte, now time.Time) {
-	_ = c.raw.SetWriteDeadline(now.Add(writeTime))
+func (c *conn) write(message []byte) {
 	if c.ws.Write(context.Background(), websocket.MessageText, message) != nil {
 		_ = c.raw.Close()
 	}
