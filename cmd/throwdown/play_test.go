@@ -27,7 +27,7 @@ func TestSoloPlayKeepsItsPlayerAndASecondOneGetsItsOwn(t *testing.T) {
 }
 
 func TestPlayDoesNotPrintAPasswordInItsAddress(t *testing.T) {
-	err := (&playCommand{URL: "http://ada:hunter2@127.0.0.1:0", Home: t.TempDir()}).play(t.Context())
+	err := (&playCommand{URL: "http://ada:hunter2@127.0.0.1:0", Home: t.TempDir()}).play(t.Context()) //nolint:gosec // a made-up password
 	require.ErrorContains(t, err, "cannot hold a user or a password")
 	assert.NotContains(t, err.Error(), "hunter2")
 }

@@ -31,7 +31,7 @@ func New() *Set {
 	seconds := func(name, help string) prometheus.Histogram {
 		return with.NewHistogram(prometheus.HistogramOpts{
 			Namespace: "throwdown", Name: name, Help: help,
-			Buckets: []float64{.0001, .00025, .0005, .001, .002, .003, .005, .0075, .01, .015, .02, .03, .05, .1, .25, .5, 1, 2.5, 10},
+			Buckets: buckets(),
 		})
 	}
 	set := &Set{
@@ -52,4 +52,14 @@ func New() *Set {
 	}
 	set.Refusals.WithLabelValues("rate_limited") // a metric with no series is missing from the page
 	return set
+}
+
+// buckets runs from 100 µs to 8 s, ten to a decade, so that a percentile read from them is within about a quarter.
+func buckets() (bounds []float64) {
+	for decade := 1; decade <= 10_000; decade *= 10 {
+		for _, micros := range []int{100, 125, 160, 200, 250, 320, 400, 500, 630, 800} {
+			bounds = append(bounds, float64(micros*decade)/1e6)
+		}
+	}
+	return bounds
 }

@@ -79,6 +79,8 @@ func (r *Room) answer(request *Request, answered bool, err error) {
 	if request != nil && request.Op == Leave {
 		request.Summary = r.table.summary()
 	}
-	r.current = nil // its sender may reuse it from here on
+	if r.current == request {
+		r.current = nil // its sender may reuse it from here on
+	}
 	request.finish(answered, err)
 }

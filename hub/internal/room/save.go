@@ -32,7 +32,7 @@ type save struct {
 	records []*record.Finished
 	rev     store.Rev
 	err     error
-	behind  bool // a running game's, which nobody waits for
+	behind  time.Time // when a running game changed, if nobody waits for this save
 
 	next    *table   // to show once saved, in a game without ticks
 	request *Request // that made next
@@ -50,7 +50,12 @@ func (r *Room) saveIfDue(now time.Time) {
 		r.beginSave(&save{}, func(*save) error { return r.markSetAside() })
 		return
 	}
-	r.beginSave(&save{doc: r.table.snapshot(now), records: r.unfiled, behind: r.tick > 0 && r.closed == nil && r.status() == wire.Playing && len(r.unfiled) == 0}, r.write)
+	s := &save{doc: r.table.snapshot(now), records: r.unfiled}
+	// A save that has waited for another goes at once, or their delays would add up.
+	if r.tick > 0 && r.closed == nil && r.status() == wire.Playing && len(r.unfiled) == 0 && !r.saveAt.Before(now) {
+		s.behind = now
+	}
+	r.beginSave(s, r.write)
 }
 
 func (r *Room) saveThenShow(next *table, request *Request, justEnded bool, now time.Time) {
@@ -73,8 +78,8 @@ func (r *Room) beginSave(s *save, write func(*save) error) {
 // write files the records first, so that a room never names one that is missing.
 func (r *Room) write(s *save) error {
 	ctx := r.env.Context
-	if s.behind {
-		ctx = store.Unhurried(ctx)
+	if !s.behind.IsZero() {
+		ctx = store.Unhurried(ctx, s.behind)
 	}
 	for _, finished := range s.records {
 		if err := r.env.Archive.File(ctx, finished); err != nil {

@@ -26,9 +26,9 @@ type transfer struct {
 }
 
 func (t *transfer) call(trap, fd uintptr) {
-	n, _, errno := syscall.RawSyscall(trap, fd, uintptr(unsafe.Pointer(&t.buffer[0])), uintptr(len(t.buffer))) //nolint:gosec // as syscall.Read does
-	if t.n, t.errno = int(n), errno; errno != 0 {                                                              //nolint:gosec // at most len(buffer)
-		t.n = 0
+	for t.errno = syscall.EINTR; t.errno == syscall.EINTR; {
+		n, _, errno := syscall.RawSyscall(trap, fd, uintptr(unsafe.Pointer(&t.buffer[0])), uintptr(len(t.buffer))) //nolint:gosec // as syscall.Read does
+		t.n, t.errno = max(int(n), 0), errno
 	}
 }
 

@@ -34,13 +34,13 @@ type committer struct {
 	metrics *metrics.Set
 	queue   *loop.Mailbox[*write]
 	stopped chan struct{}
-	hurry   chan struct{} // signalled after a write that is due at once
+	arrived chan struct{} // signalled after each write
 	// began is when the commit under way started, or nil.
 	began atomic.Pointer[time.Time]
 }
 
 func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
-	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{}), hurry: make(chan struct{}, 1)}
+	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{}), arrived: make(chan struct{}, 1)}
 	go c.run()
 	return c
 }
@@ -61,16 +61,13 @@ func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
 		return 0, errHung // or retries would pile up behind it
 	}
 	w.done = make(chan struct{})
-	unhurried := ctx.Value(unhurriedKey{}) != nil
-	if unhurried {
-		w.due = time.Now().Add(maxDelay)
+	if since, unhurried := ctx.Value(unhurriedKey{}).(time.Time); unhurried {
+		w.due = since.Add(maxDelay)
 	}
 	if !c.queue.Post(w) {
 		return 0, errClosed
 	}
-	if !unhurried {
-		c.signalHurry()
-	}
+	c.signalArrival()
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	select {
@@ -99,27 +96,28 @@ func (c *committer) run() {
 	}
 }
 
-func (c *committer) signalHurry() {
+func (c *committer) signalArrival() {
 	select {
-	case c.hurry <- struct{}{}:
+	case c.arrived <- struct{}{}:
 	default:
 	}
 }
 
 // gather adds to a batch until one of its writes is due. A commit costs as much CPU as dozens of moves.
 func (c *committer) gather(batch []*write) []*write {
-	for checked := 0; ; {
+	due := batch[0].due
+	for checked := 0; ; batch = c.queue.AppendWaiting(batch) {
 		for _, w := range batch[checked:] {
-			if !w.due.After(time.Now()) {
-				return batch
+			if w.due.Before(due) {
+				due = w.due
 			}
 		}
-		checked = len(batch)
+		if checked = len(batch); !due.After(time.Now()) {
+			return batch
+		}
 		select {
-		case <-c.hurry:
-			batch = c.queue.AppendWaiting(batch)
-		case <-time.After(time.Until(batch[0].due)):
-			return c.queue.AppendWaiting(batch)
+		case <-c.arrived:
+		case <-time.After(time.Until(due)):
 		}
 	}
 }

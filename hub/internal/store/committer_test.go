@@ -57,14 +57,16 @@ func TestAnUnhurriedWriteWaitsForCompanyButNotForLong(t *testing.T) {
 		defer func() { assert.NoError(t, b.Close()) }()
 		took := func(ctx context.Context, key string) time.Duration {
 			began := time.Now()
-			_, err := b.Put(ctx, key, nil, 0)
-			assert.NoError(t, err)
+			if _, err := b.Put(ctx, key, nil, 0); err != nil {
+				t.Error(err)
+			}
 			return time.Since(began)
 		}
-		assert.Equal(t, 400*time.Millisecond, took(Unhurried(t.Context()), "alone"))
+		assert.Equal(t, 400*time.Millisecond, took(Unhurried(t.Context(), time.Now()), "alone"))
+		assert.Equal(t, 100*time.Millisecond, took(Unhurried(t.Context(), time.Now().Add(-300*time.Millisecond)), "late"))
 
 		behind := make(chan time.Duration)
-		go func() { behind <- took(Unhurried(t.Context()), "behind") }()
+		go func() { behind <- took(Unhurried(t.Context(), time.Now()), "behind") }()
 		synctest.Wait()
 		assert.Zero(t, took(t.Context(), "pick"))
 		assert.Zero(t, <-behind)

@@ -36,13 +36,13 @@ type Store interface {
 	Close() error
 }
 
-// maxDelay is how long an unhurried write may wait for others to share its commit. The wait
+// maxDelay is how long after its change an unhurried write may wait for others to share a commit. The wait
 // overlaps the commit under way, so with commits under 500 ms it is on disk within a second.
 const maxDelay = 400 * time.Millisecond
 
 type unhurriedKey struct{}
 
-// Unhurried marks the writes made with the returned context as ones that no player waits for.
-func Unhurried(ctx context.Context) context.Context {
-	return context.WithValue(ctx, unhurriedKey{}, true)
+// Unhurried marks the writes made with the returned context as ones that no player waits for, of a change made at since.
+func Unhurried(ctx context.Context, since time.Time) context.Context {
+	return context.WithValue(ctx, unhurriedKey{}, since)
 }
