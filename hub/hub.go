@@ -121,12 +121,19 @@ func (h *Hub) Shutdown(ctx context.Context) error {
 	}
 }
 
+// savesFirstFor is how long sockets wait for a slow disk before they close.
+const savesFirstFor = 2500 * time.Millisecond
+
 func (h *Hub) stop() {
 	defer close(h.stopped)
 	h.conns.refuseNew()
 	h.directory.FreezeRooms()
-	h.conns.closeAll()
+	// Saves go first: closed clients come straight back, and would take the core from them.
+	closeAll := sync.OnceFunc(h.conns.closeAll)
+	impatient := time.AfterFunc(savesFirstFor, closeAll)
 	h.directory.AwaitRooms()
+	impatient.Stop()
+	closeAll()
 	h.conns.wait()
 	h.background.Stop()
 	h.directory.Close()

@@ -46,3 +46,19 @@ func localURL(listener net.Listener) string {
 	}
 	return "http://" + addr.String()
 }
+
+// windingDown accepts slowly once the server is stopping. A health check still
+// gets its answer, but thousands of returning players cannot hold up the exit.
+type windingDown struct {
+	net.Listener
+	stopping <-chan struct{}
+}
+
+func (l windingDown) Accept() (net.Conn, error) {
+	select {
+	case <-l.stopping:
+		time.Sleep(5 * time.Millisecond)
+	default:
+	}
+	return l.Listener.Accept()
+}

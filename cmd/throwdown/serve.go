@@ -38,7 +38,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 
 	// The listeners stay open until the process ends, so that /readyz can say that it is shutting down.
 	failed := make(chan error, 2)
-	go func() { failed <- newServer(h, config.Logger).Serve(listener) }()
+	go func() { failed <- newServer(h, config.Logger).Serve(windingDown{listener, ctx.Done()}) }()
 	fmt.Printf("Throwdown is running. Play at %s\n", localURL(listener))
 	if c.PublicURL != "" {
 		fmt.Printf("Links lead to %s\n", c.PublicURL)

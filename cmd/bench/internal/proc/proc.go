@@ -78,7 +78,9 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 
 // Restart ends the server with SIGTERM, and starts it again on the same port and folder.
 func (s *Server) Restart(ctx context.Context) error {
-	s.end(syscall.SIGTERM)
+	if s.end(syscall.SIGTERM); !s.cmd.ProcessState.Success() {
+		return fmt.Errorf("%s did not stop cleanly: %s", s.spec.Name, s.cmd.ProcessState)
+	}
 	return s.launch(ctx)
 }
 
