@@ -2,6 +2,7 @@ package alone
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
@@ -86,6 +87,8 @@ func (s *server) turnOver(crowd []*conn, perSecond int, d time.Duration) float64
 			crowd[i%len(crowd)] = newcomer
 			frames += oldest.frames.Load()
 			mu.Unlock()
+			// If each left just as another came, the lobby would not change, and would send nothing.
+			s.trial.rest(rand.N(2 * time.Second)) //nolint:gosec // jitter is no secret
 			oldest.leave()
 		})
 	})
