@@ -2,7 +2,10 @@
 // wait, an alarm, and a way to run work beside it.
 package loop
 
-import "sync"
+import (
+	"sync"
+	"time"
+)
 
 // Mailbox is a queue with many senders and one receiver. It has no bound of
 // its own: each sender keeps only a bounded number of messages in it.
@@ -50,8 +53,12 @@ func (m *Mailbox[T]) Take(spent []T) []T {
 	}
 }
 
-// AppendWaiting is Take without waiting: it adds to a batch what has been posted since.
-func (m *Mailbox[T]) AppendWaiting(batch []T) []T {
+// TakeMore waits for a post, or until the deadline, and adds to a batch what has come since. That may be nothing.
+func (m *Mailbox[T]) TakeMore(batch []T, deadline time.Time) []T {
+	select {
+	case <-m.wake:
+	case <-time.After(time.Until(deadline)):
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	batch = append(batch, m.queue...)

@@ -34,13 +34,12 @@ type committer struct {
 	metrics *metrics.Set
 	queue   *loop.Mailbox[*write]
 	stopped chan struct{}
-	arrived chan struct{} // signalled after each write
 	// began is when the commit under way started, or nil.
 	began atomic.Pointer[time.Time]
 }
 
 func startCommitter(db *bbolt.DB, m *metrics.Set) *committer {
-	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{}), arrived: make(chan struct{}, 1)}
+	c := &committer{db: db, metrics: m, queue: loop.NewMailbox[*write](), stopped: make(chan struct{})}
 	go c.run()
 	return c
 }
@@ -67,7 +66,6 @@ func (c *committer) submit(ctx context.Context, w *write) (Rev, error) {
 	if !c.queue.Post(w) {
 		return 0, errClosed
 	}
-	c.signalArrival()
 	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	select {
@@ -96,17 +94,10 @@ func (c *committer) run() {
 	}
 }
 
-func (c *committer) signalArrival() {
-	select {
-	case c.arrived <- struct{}{}:
-	default:
-	}
-}
-
 // gather adds to a batch until one of its writes is due. A commit costs as much CPU as dozens of moves.
 func (c *committer) gather(batch []*write) []*write {
 	due := batch[0].due
-	for checked := 0; ; batch = c.queue.AppendWaiting(batch) {
+	for checked := 0; ; batch = c.queue.TakeMore(batch, due) {
 		for _, w := range batch[checked:] {
 			if w.due.Before(due) {
 				due = w.due
@@ -114,10 +105,6 @@ func (c *committer) gather(batch []*write) []*write {
 		}
 		if checked = len(batch); !due.After(time.Now()) {
 			return batch
-		}
-		select {
-		case <-c.arrived:
-		case <-time.After(time.Until(due)):
 		}
 	}
 }
