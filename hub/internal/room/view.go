@@ -52,7 +52,7 @@ func (r *Room) show(request *Request, frame *wire.Room[int]) (answered bool) {
 	}
 	for i := range r.seats {
 		if seat := &r.seats[i]; seat.present() {
-			patch := r.focus(&seat.lens, engine.SeatAt(i), frame)
+			patch := r.focusAndDiff(&seat.lens, engine.SeatAt(i), frame)
 			answered = seat.audience.Send(patch, seat.whole, asker, re) || answered
 		}
 	}
@@ -95,27 +95,35 @@ type lens struct {
 
 func (l *lens) whole() []byte { return append(l.state.AppendJSON(slices.Clip(l.head)), '}') }
 
-// focus brings a lens up to date with the game and, unless it is nil, the frame. The patch is valid until the next call.
+// focus brings a lens up to date with the game and, unless it is nil, the frame.
+// It returns the patch for the game's own part, which is valid until the next call.
 func (r *Room) focus(l *lens, seat engine.Seat, frame *wire.Room[int]) (patch []byte) {
+	if frame != nil {
+		frame.You = string(seat)
+		l.head = encodeHead(*frame)
+	}
 	state := r.table.info.Ready
 	if r.table.session != nil {
 		state = r.table.session.View(seat)
 	}
+	const opening = `{"state":`
+	if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) == len(opening) {
+		return nil
+	}
+	r.patch = append(r.patch, '}')
+	return r.patch
+}
+
+// focusAndDiff is focus with the patch for the whole view. A crowd needs none: it makes its own, beside the loop.
+func (r *Room) focusAndDiff(l *lens, seat engine.Seat, frame *wire.Room[int]) (patch []byte) {
 	if frame == nil {
-		const opening = `{"state":`
-		if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) == len(opening) {
-			return nil
-		}
-		r.patch = append(r.patch, '}')
-		return r.patch
+		return r.focus(l, seat, nil)
 	}
 	before := []byte("{}")
 	if l.head != nil {
 		before = l.whole()
 	}
-	frame.You = string(seat)
-	l.head = encodeHead(*frame)
-	must(l.state.Update(state, nil))
+	r.focus(l, seat, frame)
 	return wire.AppendDiff(nil, before, l.whole())
 }
 
