@@ -19,8 +19,7 @@ import (
 )
 
 const (
-	// MaxConnections is how many connections one player may have.
-	MaxConnections = 16
+	maxConnections = 16 // of one player
 	maxListed      = 50
 	maxFound       = 20
 
@@ -57,7 +56,7 @@ func (d *Directory) Join(id string, bot bool) (m *Member) {
 		if m = d.members[id]; m == nil {
 			m = d.newMember(id)
 		}
-		if m.connections >= MaxConnections {
+		if m.connections >= maxConnections {
 			m = nil
 			return
 		}
