@@ -53,7 +53,7 @@ func plan(args []string) ([]workload, versus.Options, error) {
 	flags.Float64Var(&o.Scale, "scale", 1, "shrinks every count: above 0 and at most 1")
 	flags.DurationVar(&o.Duration, "duration", 0, "the measured time of each run (default: the workload's own)")
 	flags.IntVar(&o.Repeats, "repeats", 3, "how many times games and crowd run each server alone")
-	flags.StringVar(&o.Profiles, "profile", "", "a `folder` for Throwdown's CPU and heap profiles, from an extra run of games, crowd and idle")
+	flags.StringVar(&o.Profiles, "profile", "", "a `folder` for Throwdown's CPU and heap profiles: games, crowd and idle get an extra run for them")
 	if err := parse(flags, args); err != nil {
 		return nil, o, err
 	}
@@ -99,7 +99,7 @@ func workloads() []workload {
 	}
 	for _, w := range alone.Workloads {
 		all = append(all, workload{w.Name, func(ctx context.Context, o versus.Options) ([]versus.Row, error) {
-			rows, err := w.Run(ctx, o.Scale, o.Duration)
+			rows, err := w.Run(ctx, o.Scale, o.Duration, o.Profiles)
 			return inOurColumn(rows), err
 		}})
 	}

@@ -34,6 +34,7 @@ func Start(env *room.Env, listed []string) *Directory {
 		members: map[string]*Member{}, departed: map[string]*Member{},
 		queues: map[string][]*Member{}, rooms: map[string]*room.Room{},
 	}
+	env.Crew = loop.NewCrew()
 	d.openLobby(listed)
 	go d.run()
 	return d
@@ -64,4 +65,5 @@ func (d *Directory) ask(job func()) {
 func (d *Directory) Close() {
 	d.inbox.Close()
 	<-d.done
+	d.env.Crew.Dismiss()
 }

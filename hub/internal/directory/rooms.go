@@ -18,7 +18,7 @@ func (d *Directory) Send(roomID string, request *room.Request) {
 			r = room.New(roomID, d.env, d)
 			d.rooms[roomID] = r
 			d.env.Metrics.Rooms.Inc()
-			d.loops.Go(r.Run)
+			d.loops.Add(1)
 		}
 		r.Post(request)
 	})
@@ -32,6 +32,9 @@ func (d *Directory) Idle(r *room.Room, mark uint64) {
 		}
 	})
 }
+
+// Ended implements [room.Keeper].
+func (d *Directory) Ended() { d.loops.Done() }
 
 func (d *Directory) drop(r *room.Room) {
 	delete(d.rooms, r.ID())

@@ -13,10 +13,7 @@ type Mailbox[T any] struct {
 	mu     sync.Mutex
 	queue  []T
 	closed bool
-	posts  uint64
 	wake   chan struct{}
-
-	taken uint64 // posts at the last Take; the receiver's own
 }
 
 // NewMailbox returns an open, empty mailbox.
@@ -32,7 +29,6 @@ func (m *Mailbox[T]) Post(message T) bool {
 		return false
 	}
 	m.queue = append(m.queue, message)
-	m.posts++
 	m.signal()
 	return true
 }
@@ -44,7 +40,7 @@ func (m *Mailbox[T]) Take(spent []T) []T {
 	for {
 		m.mu.Lock()
 		if batch := m.queue; len(batch) > 0 || m.closed {
-			m.queue, m.taken = spent[:0], m.posts
+			m.queue = spent[:0]
 			m.mu.Unlock()
 			return batch
 		}
@@ -63,22 +59,8 @@ func (m *Mailbox[T]) TakeMore(batch []T, deadline time.Time) []T {
 	defer m.mu.Unlock()
 	batch = append(batch, m.queue...)
 	clear(m.queue)
-	m.queue, m.taken = m.queue[:0], m.posts
+	m.queue = m.queue[:0]
 	return batch
-}
-
-// Mark identifies all that has been taken so far. Only the receiver may call it.
-func (m *Mailbox[T]) Mark() uint64 { return m.taken }
-
-// CloseAt closes the mailbox unless something was posted after mark, and reports whether it did.
-func (m *Mailbox[T]) CloseAt(mark uint64) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.posts == mark {
-		m.closed = true
-		m.signal()
-	}
-	return m.closed
 }
 
 // Close refuses further posts. What was posted can still be taken.

@@ -25,7 +25,7 @@ func (r *Room) setClocks(now time.Time) {
 	for i := range r.seats {
 		seat := &r.seats[i]
 		switch {
-		case present == 0 || seat.present() || !r.table.Seats[i].Came || !r.table.session.Playing(engine.SeatAt(i)):
+		case present == 0 || seat.present() || !r.table.Seats[i].Came || !r.table.session().Playing(engine.SeatAt(i)):
 			seat.forfeitAt = time.Time{}
 		case seat.forfeitAt.IsZero():
 			seat.forfeitAt = now.Add(r.env.Grace)
@@ -63,7 +63,7 @@ func (r *Room) mayInput(now time.Time) bool {
 }
 
 func (r *Room) input(in engine.Input, now time.Time) {
-	r.change(nil, now, func(t *table) (engine.Effect, error) { return t.step(in, now) })
+	r.change(nil, in.Kind == engine.Tick, now, func(t *table) (engine.Effect, error) { return t.step(in, now) })
 }
 
 // secondsLeft is what the forfeit clock shows: 0 if it does not run, and never less than 1 if it does.

@@ -117,10 +117,12 @@ func loadTable(ctx context.Context, env *Env, id string) (*table, store.Rev, err
 	}
 	t := &table{game: game, info: env.info(game), document: *doc}
 	if doc.Snapshot != nil {
-		if panicked := contained(func() { t.session, err = engine.Restore(game, doc.Snapshot) }); panicked != nil || err != nil {
+		if panicked := contained(func() { t.live, err = engine.Restore(game, doc.Snapshot) }); panicked != nil || err != nil {
 			return nil, 0, errors.Join(store.ErrDamaged, panicked, err)
 		}
 	}
-	t.Snapshot = nil
+	if t.info.Tick > 0 { // which makes no drafts
+		t.Snapshot = nil
+	}
 	return t, rev, nil
 }

@@ -25,7 +25,7 @@ func (r *Room) play(request *Request, now time.Time) {
 	case request.Op != Leave && len(r.unfiled) >= maxUnfiled:
 		request.finish(false, wire.ErrUnavailable.Errorf("The server cannot save games at the moment. Try again soon."))
 	default:
-		r.change(request, now, func(t *table) (engine.Effect, error) { return request.applyTo(t, seat, now) })
+		r.change(request, request.Op == Act, now, func(t *table) (engine.Effect, error) { return request.applyTo(t, seat, now) })
 	}
 }
 
@@ -42,12 +42,12 @@ func (r *Request) applyTo(t *table, seat int, now time.Time) (engine.Effect, err
 	}
 }
 
-// change applies something to the table, for a request that may be nil. A game
-// without ticks changes a copy and shows it once it is saved; a ticking game shows first and saves behind.
-func (r *Room) change(request *Request, now time.Time, apply func(*table) (engine.Effect, error)) {
+// change applies something to the table, for a request that may be nil. A game without ticks changes a draft and shows
+// it once it is saved; a ticking game shows first and saves behind. A move or a tick is inGame: unless it ends the game, it changes only the game's own view.
+func (r *Room) change(request *Request, inGame bool, now time.Time, apply func(*table) (engine.Effect, error)) {
 	next, seed, ended := r.table, r.table.Seed, r.table.Record
 	if r.tick == 0 {
-		next = r.table.clone()
+		next = r.table.draft()
 	}
 	effect, err := apply(next)
 	if err != nil || effect == engine.Unchanged {
@@ -55,8 +55,9 @@ func (r *Room) change(request *Request, now time.Time, apply func(*table) (engin
 		return
 	}
 	justEnded := next.Record != "" && next.Record != ended
+	inGame = inGame && !justEnded
 	if r.tick == 0 {
-		r.saveThenShow(next, request, justEnded, now)
+		r.saveThenShow(&save{next: next, request: request, inGame: inGame}, justEnded, now)
 		return
 	}
 	if justEnded {
@@ -66,13 +67,18 @@ func (r *Room) change(request *Request, now time.Time, apply func(*table) (engin
 	if next.Seed != seed {
 		r.nextTick = time.Time{}
 	}
-	r.dirty = true
-	if effect == engine.Minor {
-		r.answer(request, r.showState(request), nil)
-		return
+	if r.dirty = true; effect != engine.Minor {
+		r.saveSoon(now)
 	}
-	r.saveSoon(now)
-	r.answer(request, r.showAll(request, now), nil)
+	r.showChange(request, inGame, now)
+}
+
+func (r *Room) showChange(request *Request, inGame bool, now time.Time) {
+	if inGame {
+		r.answer(request, r.show(request, nil), nil)
+	} else {
+		r.answer(request, r.showAll(request, now), nil)
+	}
 }
 
 func (r *Room) answer(request *Request, answered bool, err error) {

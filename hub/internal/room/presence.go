@@ -122,7 +122,7 @@ func (r *Room) watched() bool {
 func (r *Room) attendance() (present, absent int) {
 	for i := range r.seats {
 		switch {
-		case !r.table.running() || !r.table.session.Playing(engine.SeatAt(i)):
+		case !r.table.running() || !r.table.session().Playing(engine.SeatAt(i)):
 		case r.seats[i].present():
 			present++
 		default:

@@ -33,6 +33,7 @@ type Env struct {
 	Grace   time.Duration
 	Log     *slog.Logger
 	Metrics *metrics.Set
+	Crew    *loop.Crew
 
 	// Name looks up a player's name. It may wait for the store.
 	Name func(player string) string
@@ -56,6 +57,8 @@ type Keeper interface {
 	List(r *Room, listing Listing)
 	// Idle says that a room is saved and unwatched, and may be retired with this mark.
 	Idle(r *Room, mark uint64)
+	// Ended says that a room that was retired or stopped has done its last work.
+	Ended()
 }
 
 // Listing is a running game, for the lobby.
@@ -69,7 +72,7 @@ type Room struct {
 	id     string
 	env    *Env
 	keeper Keeper
-	inbox  *loop.Mailbox[any]
+	inbox  *loop.Inbox[any]
 
 	// The rest belongs to the loop.
 	table   *table // what watchers see
@@ -97,9 +100,10 @@ type (
 	stopped   struct{ frozen func() }
 )
 
-// New returns a room that takes requests at once, and answers them when Run has loaded it.
+// New returns a room that takes requests at once, and answers them when it has loaded.
 func New(id string, env *Env, keeper Keeper) *Room {
-	r := &Room{id: id, env: env, keeper: keeper, inbox: loop.NewMailbox[any]()}
+	r := &Room{id: id, env: env, keeper: keeper}
+	r.inbox = loop.NewInbox(env.Crew, r.turn, r.end)
 	r.alarm.Ring = func() { r.inbox.Post(alarmRang{}) }
 	return r
 }
@@ -121,24 +125,28 @@ func (r *Room) Rename(player, name string) { r.inbox.Post(renamed{player, name})
 // Retire ends an idle room, unless it has been sent something since it gave this mark.
 func (r *Room) Retire(mark uint64) bool { return r.inbox.CloseAt(mark) }
 
-// Stop freezes the game, calls frozen, saves the game exactly as it stands, and ends Run.
+// Stop freezes the game, calls frozen, saves the game exactly as it stands, and ends the loop.
 func (r *Room) Stop(frozen func()) { r.inbox.Post(stopped{frozen}) }
 
-// Run is the room's loop. It returns when the room has been retired or stopped.
-func (r *Room) Run() {
-	loop.Aside(r.load)
-	for batch := r.inbox.Take(nil); len(batch) > 0; batch = r.inbox.Take(batch) {
-		for _, message := range batch {
-			now := time.Now()
-			if err := contained(func() { r.handle(message, now) }); err != nil {
-				r.setAside(err, now)
-			}
-			r.current = nil
-		}
-		r.rest(time.Now())
+// turn is one pass of the room's loop.
+func (r *Room) turn(batch []any) {
+	if r.table == nil && r.closed == nil {
+		r.load()
 	}
+	for _, message := range batch {
+		now := time.Now()
+		if err := contained(func() { r.handle(message, now) }); err != nil {
+			r.setAside(err, now)
+		}
+		r.current = nil
+	}
+	r.rest(time.Now())
+}
+
+func (r *Room) end() {
 	r.alarm.Set(time.Time{})
 	r.releaseRecords(r.unfiled)
+	r.keeper.Ended()
 }
 
 func (r *Room) load() {

@@ -36,6 +36,7 @@ type save struct {
 
 	next    *table   // to show once saved, in a game without ticks
 	request *Request // that made next
+	inGame  bool
 }
 
 func (r *Room) saveSoon(now time.Time) {
@@ -58,10 +59,11 @@ func (r *Room) saveIfDue(now time.Time) {
 	r.beginSave(s, r.write)
 }
 
-func (r *Room) saveThenShow(next *table, request *Request, justEnded bool, now time.Time) {
-	s := &save{doc: next.snapshot(now), next: next, request: request}
+func (r *Room) saveThenShow(s *save, justEnded bool, now time.Time) {
+	s.doc = s.next.snapshot(now)
+	s.next.Snapshot = s.doc.Snapshot
 	if justEnded {
-		s.records = append(s.records, r.finished(next))
+		s.records = append(s.records, r.finished(s.next))
 	}
 	r.beginSave(s, r.write)
 }
@@ -117,7 +119,7 @@ func (r *Room) saved(s *save, now time.Time) {
 		if s.next == nil {
 			r.unfiled = r.unfiled[len(s.records):]
 		} else {
-			r.adopt(s.next, s.request, now)
+			r.adopt(s, now)
 		}
 	}
 	r.keepTime(now)
@@ -141,12 +143,12 @@ func (r *Room) saveFailed(s *save, now time.Time) {
 }
 
 // adopt shows a table that has been saved.
-func (r *Room) adopt(next *table, request *Request, now time.Time) {
+func (r *Room) adopt(s *save, now time.Time) {
 	for i, seat := range r.table.Seats {
-		next.Seats[i].Came = seat.Came // it may have changed during the save
+		s.next.Seats[i].Came = seat.Came // it may have changed during the save
 	}
-	r.table = next
-	r.answer(request, r.showAll(request, now), nil)
+	r.table = s.next
+	r.showChange(s.request, s.inGame, now)
 }
 
 func (r *Room) announce(room Summary) {
@@ -163,7 +165,7 @@ func (r *Room) finished(t *table) *record.Finished {
 	}
 	return &record.Finished{ID: t.Record, Journal: t.Journal, Ended: t.Ended, Record: engine.Record{
 		Version: engine.RecordVersion, Game: t.Game, RulesVersion: t.RulesVersion, Players: players, Options: t.Options, Seed: t.Seed,
-		Result: engine.Outcome{Winner: t.session.Result().Winner, State: must(json.Marshal(t.session.View(engine.Spectator)))},
+		Result: engine.Outcome{Winner: t.session().Result().Winner, State: must(json.Marshal(t.session().View(engine.Spectator)))},
 	}}
 }
 

@@ -19,17 +19,27 @@ const patience = 2 * time.Minute
 // knows nothing of connections. A method that returns an error has changed nothing.
 type table struct {
 	document
-	game    engine.Game
-	info    *engine.Info
-	session *engine.Session // nil while ready
+	game engine.Game
+	info *engine.Info
+	live *engine.Session // nil while ready
+	// lent is set while live may be ahead of this table, whose own game is then its Snapshot.
+	lent bool
 }
 
-func (t *table) running() bool { return t.session != nil && t.Ended.IsZero() }
+// session returns the game, or nil while ready.
+func (t *table) session() *engine.Session {
+	if t.lent {
+		t.live, t.lent = must(engine.Restore(t.game, t.Snapshot)), false
+	}
+	return t.live
+}
+
+func (t *table) running() bool { return t.session() != nil && t.Ended.IsZero() }
 
 // begin starts a new game with a fresh seed.
 func (t *table) begin(now time.Time) {
 	_, _ = rand.Read(t.Seed[:]) // never fails
-	t.session = engine.Start(t.game, engine.Setup{Seats: len(t.Seats), Options: t.Options}, t.Seed)
+	t.live = engine.Start(t.game, engine.Setup{Seats: len(t.Seats), Options: t.Options}, t.Seed)
 	t.Journal, t.LastInput, t.Record, t.Ended = record.Journal{}, now.UnixMilli(), "", time.Time{}
 	for i := range t.Seats {
 		t.Seats[i].Rematch = false
@@ -38,7 +48,7 @@ func (t *table) begin(now time.Time) {
 }
 
 func (t *table) step(in engine.Input, now time.Time) (engine.Effect, error) {
-	effect, err := t.session.Step(in)
+	effect, err := t.session().Step(in)
 	if err != nil {
 		return engine.Unchanged, asRefusal(err)
 	}
@@ -49,7 +59,7 @@ func (t *table) step(in engine.Input, now time.Time) (engine.Effect, error) {
 		t.Journal.Add(now.UnixMilli()-t.LastInput, in)
 	}
 	t.LastInput = now.UnixMilli()
-	if t.session.Result().Over {
+	if t.session().Result().Over {
 		t.Ended, t.Record = now, ids.New()
 		t.Epoch++
 		return engine.Changed, nil
@@ -97,7 +107,7 @@ func (t *table) leave(seat int, now time.Time) (engine.Effect, error) {
 	case t.Seats[seat].Left:
 		return engine.Unchanged, nil
 	}
-	if t.running() && t.session.Playing(engine.SeatAt(seat)) {
+	if t.running() && t.session().Playing(engine.SeatAt(seat)) {
 		in := engine.Input{Kind: engine.Forfeit, Seat: engine.SeatAt(seat)}
 		if t.letDown(seat, now) {
 			in.Kind = engine.Abandon
@@ -121,7 +131,7 @@ func (t *table) letDown(seat int, now time.Time) bool {
 			return true
 		}
 	}
-	return !t.session.Awaits(engine.SeatAt(seat)) && now.Sub(time.UnixMilli(t.LastInput)) >= patience
+	return !t.session().Awaits(engine.SeatAt(seat)) && now.Sub(time.UnixMilli(t.LastInput)) >= patience
 }
 
 func (t *table) summary() Summary {
@@ -134,17 +144,17 @@ func (t *table) summary() Summary {
 func (t *table) snapshot(now time.Time) document {
 	doc := t.document
 	doc.Summary, doc.Saved = t.summary(), now
-	if t.session != nil {
-		doc.Snapshot = must(t.session.Save())
+	if t.session() != nil {
+		doc.Snapshot = must(t.session().Save())
 	}
 	return doc
 }
 
-func (t *table) clone() *table {
+// draft returns a copy to change. It borrows the game, which saves a quarter of a move's time: the
+// table has to restore its own only if it is looked at before the draft has replaced it.
+func (t *table) draft() *table {
+	t.session()
 	c := *t
-	c.Summary = t.summary()
-	if t.session != nil {
-		c.session = must(engine.Restore(t.game, must(t.session.Save())))
-	}
+	c.Summary, t.lent = t.summary(), t.live != nil
 	return &c
 }

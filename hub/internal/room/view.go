@@ -16,7 +16,7 @@ import (
 
 func (r *Room) status() wire.Status {
 	switch _, absent := r.attendance(); {
-	case r.table.session == nil:
+	case r.table.session() == nil:
 		return wire.Ready
 	case !r.table.running():
 		return wire.Over
@@ -41,9 +41,7 @@ func (r *Room) showAll(request *Request, now time.Time) (answered bool) {
 	return r.show(request, &frame)
 }
 
-// showState is showAll for a change to nothing but the game's own state.
-func (r *Room) showState(request *Request) (answered bool) { return r.show(request, nil) }
-
+// show without a frame is for a change to nothing but the game's own state.
 func (r *Room) show(request *Request, frame *wire.Room[int]) (answered bool) {
 	var asker *topic.Sub
 	var re int64
@@ -69,7 +67,7 @@ func (r *Room) frame(now time.Time) wire.Room[int] {
 		Game: r.table.Game, Status: r.status(), Seats: map[string]wire.Seat{}, Watchers: r.spectators.shown, Record: r.table.Record,
 	}
 	if frame.Status == wire.Over && !r.table.Solo() {
-		frame.Winner = string(r.table.session.Result().Winner)
+		frame.Winner = string(r.table.session().Result().Winner)
 	}
 	for i, seat := range r.table.Seats {
 		here := &r.seats[i]
@@ -103,8 +101,8 @@ func (r *Room) focus(l *lens, seat engine.Seat, frame *wire.Room[int]) (patch []
 		l.head = encodeHead(*frame)
 	}
 	state := r.table.info.Ready
-	if r.table.session != nil {
-		state = r.table.session.View(seat)
+	if r.table.session() != nil {
+		state = r.table.session().View(seat)
 	}
 	const opening = `{"state":`
 	if r.patch = must(l.state.Update(state, append(r.patch[:0], opening...))); len(r.patch) == len(opening) {

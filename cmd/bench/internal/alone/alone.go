@@ -16,10 +16,11 @@ type Row struct {
 }
 
 // Workload starts its own servers. Run multiplies the counts by scale and
-// measures for d at a time, or for the workload's default if d is 0.
+// measures for d at a time, or for the workload's default if d is 0. If there is
+// a folder for profiles, scale, matches and churn take theirs while they measure.
 type Workload struct {
 	Name string
-	Run  func(ctx context.Context, scale float64, d time.Duration) ([]Row, error)
+	Run  func(ctx context.Context, scale float64, d time.Duration, profiles string) ([]Row, error)
 }
 
 // Workloads are in the order of the table.
@@ -32,8 +33,9 @@ var Workloads = []Workload{
 }
 
 func workload(name string, usual time.Duration, measure func(*trial, float64, time.Duration) []Row) Workload {
-	return Workload{name, func(ctx context.Context, scale float64, d time.Duration) ([]Row, error) {
+	return Workload{name, func(ctx context.Context, scale float64, d time.Duration, profiles string) ([]Row, error) {
 		t := newTrial(ctx)
+		t.profiles = profiles
 		rows := measure(t, scale, cmp.Or(d, usual))
 		if err := t.end(); err != nil {
 			return nil, err

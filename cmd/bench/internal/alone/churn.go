@@ -24,10 +24,12 @@ func measureChurn(t *trial, scale float64, d time.Duration) []Row {
 	perSecond := max(1, visitsPerSecond*scale)
 	s.churn(perSecond, min(d, time.Minute))
 	goroutinesBefore, heapBefore := s.atRest()
+	s.profile("churn-before", 0)()
 	busy := s.busyFrom()
 	visits := s.churn(perSecond, d)
 	share := busy()
 	goroutines, heap := s.atRest()
+	s.profile("churn-after", 0)()
 	return []Row{
 		goal(fmt.Sprintf("goroutines, before and after %v", d), fmt.Sprintf("%.0f to %.0f", goroutinesBefore, goroutines),
 			"no more than before", goroutines <= goroutinesBefore),

@@ -17,6 +17,7 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 	matches := gather(n, func() match { return newMatch(t.connect(s.socket), t.connect(s.socket), 99) })
 	t.rest(time.Second) // the set-up's last writes
 
+	defer s.profile("matches", d)()
 	commitP99, busy := s.p99From("throwdown_store_latency_seconds"), s.busyFrom()
 	var hosts sync.WaitGroup
 	hosts.Go(func() {

@@ -75,6 +75,7 @@ func (f fleet) tickFor(d time.Duration) float64 {
 }
 
 func (f fleet) measureTicks(d time.Duration) []Row {
+	defer f.profile("scale", d)()
 	lateness, busy := f.p99From("throwdown_tick_lateness_seconds"), f.busyFrom()
 	delivered := f.tickFor(d)
 	share, late := busy(), lateness()

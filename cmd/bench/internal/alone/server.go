@@ -131,3 +131,9 @@ func (s *server) busyFrom() func() float64 {
 	began, used := time.Now(), s.CPU()
 	return func() float64 { return (s.CPU() - used).Seconds() / time.Since(began).Seconds() }
 }
+
+// profile takes a CPU profile of the next d, if the trial wants one. The function that it returns waits for that, and adds a heap profile.
+func (s *server) profile(name string, d time.Duration) func() {
+	finish := s.Profile(s.trial.ctx, s.trial.profiles, name, d)
+	return func() { s.trial.check(finish()) }
+}

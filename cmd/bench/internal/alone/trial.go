@@ -14,6 +14,7 @@ type trial struct {
 	ctx  context.Context
 	fail context.CancelCauseFunc
 
+	profiles   string // a folder, or empty
 	servers    []*server
 	unanswered atomic.Int64
 }

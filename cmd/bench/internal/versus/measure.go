@@ -50,7 +50,7 @@ func measure(ctx context.Context, w load, window time.Duration, profiles string,
 	moves := &schedule{stages: stages, load: w, next: time.Now(), jitter: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // seeded on purpose
 	moves.run(ctx, min(warmTime, window))
 
-	profiled := profile(ctx, stages[0].server.AdminURL, profiles, w.name, window)
+	profiled := stages[0].server.Profile(ctx, profiles, w.name, window)
 	samples := make([]sample, len(stages))
 	began, loadCPU := time.Now(), proc.OwnCPU()
 	for i, s := range stages {

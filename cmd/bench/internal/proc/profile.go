@@ -1,4 +1,4 @@
-package versus
+package proc
 
 import (
 	"context"
@@ -11,14 +11,14 @@ import (
 	"time"
 )
 
-// profile begins a CPU profile, if there is a folder for it and an admin listener.
+// Profile begins a CPU profile, if there is a folder for it and an admin listener.
 // The function that it returns waits for that, and adds a heap profile.
-func profile(ctx context.Context, adminURL, dir, name string, window time.Duration) func() error {
-	if dir == "" || adminURL == "" {
+func (s *Server) Profile(ctx context.Context, dir, name string, window time.Duration) func() error {
+	if dir == "" || s.AdminURL == "" {
 		return func() error { return nil }
 	}
 	save := func(route, kind string) error {
-		return download(ctx, adminURL+"/debug/pprof/"+route, filepath.Join(dir, name+"-"+kind+".pprof"))
+		return download(ctx, s.AdminURL+"/debug/pprof/"+route, filepath.Join(dir, name+"-"+kind+".pprof"))
 	}
 	cpu := make(chan error, 1)
 	go func() { cpu <- save(fmt.Sprint("profile?seconds=", max(1, int(window.Seconds()))), "cpu") }()
