@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
 )
 
 // maxArgs is small because a move's args are saved with its game, and published in its record.
@@ -42,6 +43,12 @@ func decode(frame []byte, text bool, request *wire.Request) error {
 	case !bytes.HasPrefix(bytes.TrimSpace(frame), []byte("{")):
 		return wire.ErrBadRequest.Errorf(`A frame must be one JSON object, such as {"op":"ping"}.`)
 	}
+	var err error
+	loop.Aside(func() { err = decodeAny(frame, request) }) // or the reader's stack would double for good
+	return err
+}
+
+func decodeAny(frame []byte, request *wire.Request) error {
 	fields := struct {
 		*wire.Request
 		ID json.RawMessage `json:"id"`
