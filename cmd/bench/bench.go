@@ -25,6 +25,11 @@ func bench(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	for _, name := range []string{"GOGC", "GOMEMLIMIT", "GOMAXPROCS", "GODEBUG", "NODE_OPTIONS"} {
+		if value := os.Getenv(name); value != "" {
+			defer fmt.Printf("Not the defaults: every program ran with %s=%q.\n", name, value)
+		}
+	}
 	if err := prepare(ctx, options.Contenders); err != nil {
 		return err
 	}

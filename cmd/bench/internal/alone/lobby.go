@@ -1,6 +1,7 @@
 package alone
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -40,12 +41,13 @@ func measureLobby(t *trial, scale float64, d time.Duration) []Row {
 		for _, c := range crowd {
 			c.drop()
 		}
-		for t.running() && s.metric("throwdown_connections") > float64(len(games)) {
-			t.rest(100 * time.Millisecond)
-		}
+		s.awaitConnections(len(games))
 		t.rest(time.Second)
 	}
 
+	if patches == 0 {
+		t.fail(errors.New("the lobby sent no patches"))
+	}
 	without, with := empty.take(), full.take()
 	rise := percentile(with, 50) - percentile(without, 50)
 	return []Row{
@@ -54,6 +56,14 @@ func measureLobby(t *trial, scale float64, d time.Duration) []Row {
 		note("p99, move to answer, lobby empty", spread(without)),
 		note("p99, move to answer, lobby full", spread(with)),
 		note("lobby patches delivered per player-second", fmt.Sprintf("%.2f", patches)),
+	}
+}
+
+func (s *server) awaitConnections(atMost int) {
+	for end := time.Now().Add(patience); s.trial.running() && s.metric("throwdown_connections") > float64(atMost); {
+		if s.trial.rest(100 * time.Millisecond); time.Now().After(end) {
+			s.trial.fail(errors.New("the server keeps connections that were dropped"))
+		}
 	}
 }
 

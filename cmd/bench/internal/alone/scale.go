@@ -81,7 +81,7 @@ func (f fleet) measureTicks(d time.Duration) []Row {
 	share, late := busy(), lateness()
 	return []Row{
 		goal(fmt.Sprintf("p99 tick lateness by the server's histogram, %d games", len(f.games)),
-			fmt.Sprintf("%s, core %s busy", millis(late), percent(share)), "at most 20 ms while under 70% busy", late <= 20*time.Millisecond),
+			fmt.Sprintf("%s, core %s busy", millis(late), percent(share)), "at most 20 ms, and under 70% busy", late <= 20*time.Millisecond && share < 0.7),
 		note("updates delivered per game-second", fmt.Sprintf("%.3f", delivered)),
 	}
 }

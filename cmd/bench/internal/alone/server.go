@@ -3,9 +3,7 @@ package alone
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"math"
-	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
@@ -44,18 +42,7 @@ func (s *server) openGames(n int) []*game {
 }
 
 func (s *server) admin(path string) string {
-	request, err := http.NewRequestWithContext(s.trial.ctx, http.MethodGet, s.AdminURL+path, nil)
-	if !s.trial.check(err) {
-		return ""
-	}
-	request.Close = true // an idle connection would count among the server's goroutines
-	response, err := (&http.Client{Timeout: patience}).Do(request)
-	if err != nil {
-		s.trial.fail(err)
-		return ""
-	}
-	defer func() { _ = response.Body.Close() }()
-	page, err := io.ReadAll(response.Body)
+	page, err := s.Admin(s.trial.ctx, path)
 	s.trial.check(err)
 	return string(page)
 }

@@ -38,6 +38,9 @@ func (t *trial) running() bool { return t.ctx.Err() == nil }
 // end closes every connection and server.
 func (t *trial) end() error {
 	t.settle()
+	for _, s := range t.servers {
+		t.check(s.CheckStore(t.ctx))
+	}
 	err := context.Cause(t.ctx)
 	t.fail(nil)
 	for _, s := range t.servers {

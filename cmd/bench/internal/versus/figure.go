@@ -60,6 +60,15 @@ func (r results) cost(of func(sample) float64) figure {
 	return f
 }
 
+// inPairs shows both servers' values from each paired run.
+func (r results) inPairs(of func(sample) float64, format func(float64) string) figure {
+	f := figure{values: map[string]string{}}
+	for name, pair := range r.paired {
+		f.values[name] = fmt.Sprintf("%s (ours %s)", format(of(pair[1])), format(of(pair[0])))
+	}
+	return f
+}
+
 func (f figure) only(rival func(string) bool) figure {
 	f.values = maps.Clone(f.values)
 	maps.DeleteFunc(f.values, func(name, _ string) bool { return name != Ours && !rival(name) })

@@ -72,7 +72,7 @@ func measure(ctx context.Context, w load, window time.Duration, profiles string,
 	}
 	err := errors.Join(ctx.Err(), profiled())
 	for i, s := range stages {
-		err = errors.Join(err, s.finish(&samples[i]))
+		err = errors.Join(err, s.finish(&samples[i]), s.server.CheckStore(ctx))
 	}
 	return samples, err
 }

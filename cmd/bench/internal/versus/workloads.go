@@ -25,6 +25,7 @@ func games(ctx context.Context, o Options) ([]Row, error) {
 		cpu.only(colyseus).row("CPU per game-second").below(colyseus, "below both Colyseus"),
 		r.median(answerP99, millis).row("p99, move to patch").atMost(0.25, colyseus, "a quarter of Colyseus's best"),
 		r.median(memoryPer(n), kibibytes).row("memory per game").atMost(2.5, floor, "at most 2.5x the floor"),
+		r.median(func(s sample) float64 { return s.updates / s.window / n }, hundredths).row("updates per game-second"),
 		r.median(bytesPerUpdate, whole).row("bytes per update"),
 		r.median(loadShare, percent).row("the load's own core"),
 	), err
@@ -39,13 +40,14 @@ func crowd(ctx context.Context, o Options) ([]Row, error) {
 		r.median(answerP99, millis).row("the player's own p99").atMost(0.25, peer, "a quarter of the best peer's"),
 		r.median(viewP99, millis).row("p99 staleness of a spectator's view").atMost(1, peer, "no worse than the best peer's"),
 		r.median(delivered, hundredths).row("updates per spectator-second"),
+		r.inPairs(delivered, hundredths).row("the same, in the runs that gave the CPU"),
 		r.median(bytesPerUpdate, whole).row("bytes per update"),
 		r.median(loadShare, percent).row("the load's own core"),
 	), err
 }
 
 func idle(ctx context.Context, o Options) ([]Row, error) {
-	w := load{name: "idle", idlers: o.count(10000), window: 2 * time.Second}
+	w := load{name: "idle", idlers: o.count(10000), window: window}
 	o.Repeats = 1 // memory does not drift with the machine's speed
 	r, err := o.run(ctx, w, func(c Contender) bool { return c.Idle })
 	return r.titled(fmt.Sprintf("%d idle connections", w.idlers),
