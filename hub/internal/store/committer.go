@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -80,6 +81,9 @@ func (c *committer) run() {
 	defer close(c.stopped)
 	for batch := c.queue.Take(nil); len(batch) > 0; batch = c.queue.Take(batch) {
 		batch = c.gather(batch)
+		// On one core a commit holds up all else, so without this each write would get one of its own, and the rest would queue.
+		runtime.Gosched()
+		batch = c.queue.TakeMore(batch, time.Time{})
 		began := time.Now()
 		c.began.Store(&began)
 		err := guarded(func() error { return c.db.Update(func(tx *bbolt.Tx) error { return applyAll(tx, batch) }) })

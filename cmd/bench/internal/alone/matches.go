@@ -19,26 +19,15 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 
 	defer s.profile("matches", d)()
 	commitP99, busy := s.p99From("throwdown_store_latency_seconds"), s.busyFrom()
-	var hosts sync.WaitGroup
-	hosts.Go(func() {
-		t.schedule(float64(n), d, func(i int) {
-			m := matches[i%n]
-			m.host.send(m.pick("rock", 1+i/n), func(answer) {})
-		})
-	})
-	t.rest(time.Second / 2)
 	var took delays
-	t.schedule(float64(n), d, func(i int) {
-		m, round := matches[i%n], 1+i/n
-		m.guest.send(m.pick("rock", round), func(a answer) {
-			if a.round != round+1 {
-				t.fail(fmt.Errorf("the answer to round %d's second pick shows round %d", round, a.round))
-			}
-			took.add(a.took)
+	var picking sync.WaitGroup
+	for i, m := range matches {
+		picking.Go(func() {
+			t.rest(time.Duration(i) * time.Second / time.Duration(n))
+			m.playRounds(d, &took)
 		})
-	})
-	hosts.Wait()
-	t.settle()
+	}
+	picking.Wait()
 
 	results := took.take()
 	share, result, commit := busy(), percentile(results, 99), commitP99()
@@ -46,6 +35,25 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 		goal(fmt.Sprintf("p99, second pick to durable result, %d matches", n),
 			fmt.Sprintf("%s (%.1fx a commit)", millis(result), result.Seconds()/commit.Seconds()), "at most 3x a commit's p99", result <= 3*commit),
 		note("p99 of a store commit, by the server's histogram", millis(commit)),
+		note("the median and the slowest result", millis(percentile(results, 50))+", "+millis(percentile(results, 100))),
 		note("rounds played", fmt.Sprintf("%d, core %s busy", len(results), percent(share))),
+	}
+}
+
+// playRounds picks every half second for d. A pick that is due before the last has been answered
+// would be refused, so it waits for that, and the wait counts towards its time.
+func (m match) playRounds(d time.Duration, took *delays) {
+	t, began := m.host.trial, time.Now()
+	for i := 0; time.Duration(i/2)*time.Second < d && t.running(); i++ {
+		due, round := began.Add(time.Duration(i)*time.Second/2), 1+i/2
+		overdue := max(0, time.Since(due))
+		if t.rest(time.Until(due)); i%2 == 0 {
+			m.host.call(m.pick("rock", round))
+			continue
+		}
+		a := m.guest.call(m.pick("rock", round))
+		if took.add(overdue + a.took); a.round != round+1 {
+			t.fail(fmt.Errorf("the answer to round %d's second pick shows round %d", round, a.round))
+		}
 	}
 }
