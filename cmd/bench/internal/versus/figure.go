@@ -60,9 +60,9 @@ func (r results) cost(of func(sample) float64) figure {
 	return f
 }
 
-// inPairs shows both servers' values from each paired run.
+// inPairs shows both servers' values from each paired run, as cost does.
 func (r results) inPairs(of func(sample) float64, format func(float64) string) figure {
-	f := figure{values: map[string]string{}}
+	f := figure{values: r.median(of, func(v float64) string { return format(v) + " alone" }).values}
 	for name, pair := range r.paired {
 		f.values[name] = fmt.Sprintf("%s (ours %s)", format(of(pair[1])), format(of(pair[0])))
 	}
