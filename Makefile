@@ -7,7 +7,7 @@ PLATFORMS     := darwin/arm64 darwin/amd64 windows/amd64
 # Debian keeps nginx off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
 
-.PHONY: help run demo bench test test-go test-web proxies lint lint-go lint-web cross
+.PHONY: help run demo cluster bench test test-go test-web proxies lint lint-go lint-web cross
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -23,6 +23,11 @@ demo: ## Start the server with a dozen bots to watch and challenge; ARGS as for 
 		IFS= read -r greeting || exit 1; echo "$$greeting"; \
 		.cache/throwdown bots "$${greeting##* }" & bots=$$!; \
 		trap '' INT; cat; kill $$bots 2>/dev/null; wait; }
+
+# Not "go run", which would keep SIGTERM from the program.
+cluster: ## Start three NATS servers and three nodes on loopback; ARGS="--port 9001" or ARGS=--help
+	@go build -o .cache/bin/ ./cmd/cluster
+	@exec .cache/bin/cluster $(ARGS)
 
 bench: ## Measure the server beside its peers (Linux, 2 cores, 45 min); ARGS="-only games" or ARGS=-help
 	go run ./cmd/bench $(ARGS)
