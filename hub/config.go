@@ -13,9 +13,10 @@ import (
 
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/gate"
+	"github.com/throwdown-games/throwdown/hub/internal/seam"
 )
 
-// Config sets up a [Hub]. Only Games and DataDir are required.
+// Config sets up a [Hub]. Only Games, and DataDir or Cluster, are required.
 type Config struct {
 	// Games are the games to host.
 	Games []engine.Game
@@ -26,6 +27,8 @@ type Config struct {
 
 	// DataDir is the folder of the embedded store. It is made if it is missing.
 	DataDir string
+	// Cluster, if set, makes the hub one node of many, and DataDir is ignored. Package cluster provides one.
+	Cluster Cluster
 	// Retention is how long absent players and finished games are kept. The default is 30 days.
 	Retention time.Duration
 	// Grace is how long a player may be away from a match. The default is 40 seconds.
@@ -61,6 +64,9 @@ type Config struct {
 	// Logger takes the server's log. The default is [slog.Default].
 	Logger *slog.Logger
 }
+
+// Cluster is a way to join other hubs. Only package cluster implements it.
+type Cluster interface{ seam.Cluster }
 
 // settings is a Config that has been checked and has its defaults.
 type settings struct {

@@ -52,11 +52,18 @@ func (c *connections) refusing() bool {
 	return c.refused
 }
 
-func (c *connections) closeAll() {
+func (c *connections) closeAll() { c.closeWith(websocket.StatusServiceRestart, restarting) }
+
+// evict sends the players back to the load balancer, which may have a better node.
+func (c *connections) evict() {
+	c.closeWith(websocket.StatusTryAgainLater, "The server cannot reach its store at the moment.")
+}
+
+func (c *connections) closeWith(code websocket.StatusCode, reason string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for conn := range c.open {
-		conn.Close(websocket.StatusServiceRestart, restarting)
+		conn.Close(code, reason)
 	}
 }
 

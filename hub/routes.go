@@ -41,6 +41,8 @@ func (h *Hub) serveReady(w http.ResponseWriter, _ *http.Request) {
 	switch {
 	case h.conns.refusing():
 		http.Error(w, "shutting down", http.StatusServiceUnavailable)
+	case h.node != nil && h.node.Lease().Tenure() == 0:
+		http.Error(w, "NATS is unreachable, or has no leader", http.StatusServiceUnavailable)
 	case !h.store.Healthy():
 		http.Error(w, "the store is not taking writes", http.StatusServiceUnavailable)
 	default:

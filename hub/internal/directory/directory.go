@@ -14,6 +14,7 @@ import (
 // Directory is the hub goroutine's state. Its exported methods may be called from any other goroutine until Close.
 type Directory struct {
 	env   *room.Env
+	peers Peers // nil on one machine
 	inbox *loop.Mailbox[func()]
 	done  chan struct{}
 	loops sync.WaitGroup
@@ -28,9 +29,9 @@ type Directory struct {
 }
 
 // Start starts the hub goroutine. The lobby lists matches, and solo games of the kinds in listed.
-func Start(env *room.Env, listed []string) *Directory {
+func Start(env *room.Env, listed []string, peers Peers) *Directory {
 	d := &Directory{
-		env: env, inbox: loop.NewMailbox[func()](), done: make(chan struct{}),
+		env: env, peers: peers, inbox: loop.NewMailbox[func()](), done: make(chan struct{}),
 		members: map[string]*Member{}, departed: map[string]*Member{},
 		queues: map[string][]*Member{}, rooms: map[string]*room.Room{},
 	}

@@ -69,9 +69,11 @@ func (d *Directory) refreshLobby() {
 		return
 	}
 	l.stale, l.builtAt = false, now
-	view, _ := json.Marshal(wire.Lobby{ // plain data
-		Online: d.arrivals.Len(), Games: l.games, Players: d.firstMembers("", maxListed), Rooms: mostWatched(l.listings),
-	})
+	lobby := wire.Lobby{Games: l.games, Rooms: mostWatched(l.listings)}
+	if lobby.Online, lobby.Players = d.first("", maxListed); d.peers != nil {
+		lobby.Rooms = mostWatched(d.peers.Share(lobby.Rooms))
+	}
+	view, _ := json.Marshal(lobby) // plain data
 	l.crowd.Show(view, "")
 }
 

@@ -39,6 +39,7 @@ type Member struct {
 	connections int
 	entry       wire.Player
 	folded      string
+	since       time.Time
 	queue       string
 	paired      bool          // out of the queue, while its match is being made
 	arrival     *list.Element // nil until the player has been read from the store
@@ -49,26 +50,40 @@ type Member struct {
 // Player returns the newest that is known of the player, once Update has been called.
 func (m *Member) Player() *players.Player { return m.player.Load() }
 
-// Join counts a connection of a player, or returns nil if they have too many.
+// Join counts a connection of a player until part is called, or returns nil if they have too many.
 // The caller then reads the player and calls Update: in that order, no change is missed.
-func (d *Directory) Join(id string, bot bool) (m *Member) {
+func (d *Directory) Join(id string, bot bool) (m *Member, part func()) {
+	unfollow, connections := func() {}, 0
+	if d.peers != nil {
+		unfollow, connections = d.peers.Follow(id), d.peers.Elsewhere(id)
+	}
 	d.ask(func() {
+		if here := d.members[id]; here != nil {
+			connections += here.connections
+		}
+		if connections >= maxConnections {
+			return
+		}
 		if m = d.members[id]; m == nil {
 			m = d.newMember(id)
 		}
-		if m.connections >= maxConnections {
-			m = nil
-			return
-		}
 		m.connections++
 		m.entry.Bot = m.entry.Bot || bot
+		d.present(m)
 		d.lobbyChanged()
 	})
-	return m
+	if m == nil {
+		unfollow()
+		return nil, nil
+	}
+	return m, func() {
+		unfollow()
+		d.part(m)
+	}
 }
 
 func (d *Directory) newMember(id string) *Member {
-	m := &Member{ID: id, Requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
+	m := &Member{ID: id, since: time.Now(), Requests: rate.NewLimiter(requestsPerSecond, requestBurst)}
 	if earlier := d.departed[id]; earlier != nil {
 		m.Requests = earlier.Requests
 	}
@@ -84,10 +99,10 @@ func (d *Directory) newMember(id string) *Member {
 	return m
 }
 
-// Part undoes a Join.
-func (d *Directory) Part(m *Member) {
+func (d *Directory) part(m *Member) {
 	d.tell(func() {
-		if m.connections--; m.connections > 0 {
+		m.connections--
+		if d.present(m); m.connections > 0 {
 			return
 		}
 		d.dequeue(m)
@@ -120,29 +135,40 @@ func (d *Directory) Update(id string, player *players.Player, rev store.Rev) {
 		if !online || (m.arrival != nil && rev <= m.rev) {
 			return
 		}
-		var told []string // the rooms that have the name
-		if before := m.player.Swap(player); before != nil {
-			told = before.Rooms()
-		}
+		before := m.player.Swap(player)
 		m.rev = rev
-		if player.MayPlay() != nil {
+		if d.peers != nil {
+			m.queue = d.peers.Queued(id)
+		} else if player.MayPlay() != nil {
 			d.dequeue(m)
 		}
-		me := m.show()
 		if m.arrival == nil {
 			m.arrival = d.arrivals.PushBack(m)
 		}
-		if me.Name != m.entry.Name {
-			m.folded, told = names.Fold(me.Name), nil
-		}
-		for _, roomID := range player.Rooms() { // a room that is new to the list may have missed a rename
-			if r, live := d.rooms[roomID]; live && !slices.Contains(told, roomID) {
-				r.Rename(id, me.Name)
-			}
-		}
-		m.entry.Name, m.entry.Busy = me.Name, player.Running() > 0
+		d.spreadName(m, m.show().Name, before)
+		m.entry.Busy = player.Running() > 0
+		d.present(m)
 		d.lobbyChanged()
 	})
+}
+
+// spreadName gives a member's name to the rooms that may lack it. One that is new to their list may have missed a rename.
+func (d *Directory) spreadName(m *Member, name string, before *players.Player) {
+	rooms := m.Player().Rooms()
+	if name != m.entry.Name {
+		m.entry.Name, m.folded = name, names.Fold(name)
+		if before != nil && d.peers != nil && len(rooms) > 0 {
+			d.peers.Renamed(m.ID, rooms)
+		}
+	} else if before != nil {
+		told := before.Rooms()
+		rooms = slices.DeleteFunc(rooms, func(id string) bool { return slices.Contains(told, id) })
+	}
+	for _, id := range rooms {
+		if r, live := d.rooms[id]; live {
+			r.Rename(m.ID, name)
+		}
+	}
 }
 
 func (m *Member) show() wire.Me {
@@ -174,17 +200,20 @@ func (d *Directory) Online(id string) (online bool) {
 // Find returns some of the online players whose names start with prefix, in any letter case.
 func (d *Directory) Find(prefix string) (found map[string]wire.Player) {
 	prefix = names.Fold(prefix)
-	d.ask(func() { found = d.firstMembers(prefix, maxFound) })
+	d.ask(func() { _, found = d.first(prefix, maxFound) })
 	return found
 }
 
-// firstMembers prefers those who have been online longest, so that a crowded lobby's list hardly changes.
-func (d *Directory) firstMembers(prefix string, limit int) map[string]wire.Player {
-	found := map[string]wire.Player{}
+// first prefers those who have been online longest, so that a crowded lobby's list hardly changes.
+func (d *Directory) first(prefix string, limit int) (online int, found map[string]wire.Player) {
+	if d.peers != nil {
+		return d.peers.First(prefix, limit)
+	}
+	found = map[string]wire.Player{}
 	for e := d.arrivals.Front(); e != nil && len(found) < limit; e = e.Next() {
 		if m := e.Value.(*Member); strings.HasPrefix(m.folded, prefix) {
 			found[m.ID] = m.entry
 		}
 	}
-	return found
+	return d.arrivals.Len(), found
 }

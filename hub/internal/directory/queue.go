@@ -6,14 +6,15 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 )
 
-var errPaired = wire.ErrNotAllowed.Errorf("An opponent has been found, and your match is about to begin.")
+// ErrPaired refuses a change of mind that comes too late.
+var ErrPaired = wire.ErrNotAllowed.Errorf("An opponent has been found, and your match is about to begin.")
 
 // Enqueue puts a member in the queue for a game, and out of any other. If that
 // fills the seats it returns their players, and the caller must report back with Matched.
 func (d *Directory) Enqueue(m *Member, game string, seats int) (group []*Member, err error) {
 	d.ask(func() {
 		if m.paired {
-			err = errPaired
+			err = ErrPaired
 		}
 		if m.paired || m.queue == game {
 			return
@@ -65,7 +66,7 @@ func (d *Directory) Dequeue(m *Member, game string) (err error) {
 		switch {
 		case game != "" && game != m.queue:
 		case m.paired:
-			err = errPaired
+			err = ErrPaired
 		default:
 			d.dequeue(m)
 			m.show()

@@ -29,6 +29,11 @@ type secret struct {
 
 var secrets = store.Kind[secret]{Name: "secret", Version: 1}
 
+var secretID = ids.Derive("cookie key")
+
+// Key is where a store keeps the cookie key.
+func Key() string { return secrets.Key(secretID) }
+
 // Cookies reads and issues identities. It is safe for concurrent use.
 type Cookies struct {
 	store *sessions.CookieStore
@@ -38,7 +43,7 @@ type Cookies struct {
 
 // Load returns the cookies that are signed with the store's key, which is made on first use.
 func Load(ctx context.Context, s store.Store) (*Cookies, error) {
-	stored, _, err := secrets.Update(ctx, s, ids.Derive("cookie key"), func(stored *secret) error {
+	stored, _, err := secrets.Update(ctx, s, secretID, func(stored *secret) error {
 		if len(stored.Key) > 0 {
 			return store.ErrUnchanged
 		}

@@ -17,7 +17,7 @@ func (s *Service) Accept(ctx context.Context, player, id string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	defer s.accepting.hold(player, c.From)()
+	defer s.hold(ctx, player, c.From)()
 	if c, _, err = s.challenge(ctx, id); err != nil {
 		return "", err
 	}

@@ -1,6 +1,7 @@
 package players
 
 import (
+	"context"
 	"slices"
 	"sync"
 )
@@ -11,8 +12,22 @@ type locks struct {
 }
 
 // hold waits for the players, in a fixed order, and returns what releases them.
-func (l *locks) hold(players ...string) (release func()) {
+func (s *Service) hold(ctx context.Context, players ...string) (release func()) {
 	players = slices.Compact(slices.Sorted(slices.Values(players)))
+	releases := []func(){s.accepting.hold(players)}
+	if s.Reserve != nil {
+		for _, player := range players {
+			releases = append(releases, s.Reserve(ctx, player))
+		}
+	}
+	return func() {
+		for _, release := range slices.Backward(releases) {
+			release()
+		}
+	}
+}
+
+func (l *locks) hold(players []string) (release func()) {
 	released := make(chan struct{})
 	for _, player := range players {
 		for {

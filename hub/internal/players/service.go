@@ -25,6 +25,9 @@ type Service struct {
 	// Online reports whether a player is connected.
 	Online func(id string) bool
 
+	// Reserve, if set, keeps other nodes from accepting for a player until release, as accepting does here.
+	Reserve func(ctx context.Context, player string) (release func())
+
 	accepting locks
 }
 

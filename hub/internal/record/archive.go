@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -23,7 +25,9 @@ var documents = store.Kind[Finished]{Name: "record", Version: 1}
 
 // Archive is all finished games. It is safe for concurrent use.
 type Archive struct {
-	store store.Store
+	// Shared says that other nodes file records too, whose promises are not known here.
+	Shared bool
+	store  store.Store
 	// promised has a channel for each record whose id has been shown before it was saved.
 	promised sync.Map
 }
@@ -51,12 +55,20 @@ func (a *Archive) File(ctx context.Context, game *Finished) error {
 	return err
 }
 
+// filingTime is how long a record that is missing may still be on its way from another node.
+const filingTime = time.Second
+
 // AwaitFiled returns once a record is no longer only promised.
 func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
 	if released, waiting := a.promised.Load(id); waiting {
 		select {
 		case <-released.(chan struct{}):
 		case <-ctx.Done():
+		}
+	}
+	for end := time.Now().Add(filingTime); a.Shared && ids.Valid(id) && time.Now().Before(end); {
+		if _, _, err := documents.Get(ctx, a.store, id); !errors.Is(err, store.ErrNotFound) || !loop.Pause(ctx, filingTime/8) {
+			break
 		}
 	}
 	return ctx.Err()

@@ -25,7 +25,7 @@ func (r *Room) setClocks(now time.Time) {
 	for i := range r.seats {
 		seat := &r.seats[i]
 		switch {
-		case present == 0 || seat.present() || !r.table.Seats[i].Came || !r.table.session().Playing(engine.SeatAt(i)):
+		case r.held || present == 0 || seat.present() || !r.table.Seats[i].Came || !r.table.session().Playing(engine.SeatAt(i)):
 			seat.forfeitAt = time.Time{}
 		case seat.forfeitAt.IsZero():
 			seat.forfeitAt = now.Add(r.env.Grace)

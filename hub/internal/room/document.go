@@ -44,6 +44,7 @@ func (s *Summary) SeatOf(player string) int {
 // document is a room as it is stored.
 type document struct {
 	Summary
+	Ownership
 	RulesVersion int            `json:"rules_version"`
 	Options      engine.Options `json:"options"`
 	Saved        time.Time      `json:"saved"`
@@ -102,18 +103,29 @@ func Sweep(ctx context.Context, s store.Store, cutoff time.Time, keep func(id st
 	})
 }
 
+func (e *Env) game(doc *document) (engine.Game, error) {
+	game, known := e.Games[doc.Game]
+	if !known || game.Info().Version != doc.RulesVersion {
+		return nil, fmt.Errorf("%w: version %d of the game %q is not hosted here", store.ErrDamaged, doc.RulesVersion, doc.Game)
+	}
+	return game, nil
+}
+
 // loadTable reads a room and restores its game.
 func loadTable(ctx context.Context, env *Env, id string) (*table, store.Rev, error) {
 	doc, rev, err := documents.Get(ctx, env.Store, id)
 	if err != nil {
 		return nil, 0, err
 	}
-	game, known := env.Games[doc.Game]
 	switch {
 	case doc.SetAside:
 		return nil, 0, store.ErrNotFound
-	case !known || game.Info().Version != doc.RulesVersion:
-		return nil, 0, fmt.Errorf("%w: version %d of the game %q is not hosted here", store.ErrDamaged, doc.RulesVersion, doc.Game)
+	case env.Lease != nil && doc.Owner != env.Lease.Node():
+		return nil, 0, ErrMoved
+	}
+	game, err := env.game(doc)
+	if err != nil {
+		return nil, 0, err
 	}
 	t := &table{game: game, info: env.info(game), document: *doc}
 	if doc.Snapshot != nil {

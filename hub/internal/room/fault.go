@@ -31,25 +31,29 @@ func must[T any](value T, err error) T {
 func (r *Room) setAside(cause error, now time.Time) {
 	r.env.Log.Error("a game was set aside", "room", r.id, "game", r.table.Game, "error", cause)
 	r.closed = store.ErrNotFound
+	r.dismiss(now)
+	r.dirty, r.saveAt = true, now
+}
+
+// dismiss sends everybody away from a closed room, which retires as soon as it has nothing to save.
+func (r *Room) dismiss(now time.Time) {
 	for i := range r.seats {
 		r.seats[i].audience.Dismiss()
 	}
 	r.crowd.Dismiss()
 	r.list(Listing{})
-	r.current.finish(false, r.closed)
+	r.current.Finish(false, r.closed)
 	r.refuseWaiting()
 	r.releaseRecords(r.unfiled)
-	r.unfiled, r.dirty, r.saveAt = nil, true, now
-	r.idleAt = now
+	r.unfiled, r.idleAt = nil, now
 }
 
 // markSetAside is the save of a room that was set aside.
 func (r *Room) markSetAside() error {
-	doc, _, err := documents.Update(r.env.Context, r.env.Store, r.id, func(doc *document) error {
+	doc, _, err := documents.Update(r.env.Context, r.env.Store, r.id, r.overwrite(func(doc *document) {
 		doc.SetAside, doc.Saved = true, time.Now()
 		doc.Epoch++
-		return nil
-	})
+	}))
 	if err == nil {
 		r.env.Announce(r.id, doc.Summary)
 	}

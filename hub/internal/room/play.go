@@ -17,13 +17,13 @@ func (r *Room) play(request *Request, now time.Time) {
 	seat := r.table.SeatOf(request.Player)
 	switch status := r.status(); {
 	case seat < 0:
-		request.finish(false, errNoSeat)
+		request.Finish(false, errNoSeat)
 	case request.Op != Leave && request.Sub == nil:
-		request.finish(false, wire.ErrNotAllowed.Errorf("Watch this room on this connection before you play in it."))
+		request.Finish(false, wire.ErrNotAllowed.Errorf("Watch this room on this connection before you play in it."))
 	case request.Op == Act && status != wire.Playing:
-		request.finish(false, wire.ErrNotAllowed.Errorf("Moves are taken only while the game is playing, and it is %s.", status))
+		request.Finish(false, wire.ErrNotAllowed.Errorf("Moves are taken only while the game is playing, and it is %s.", status))
 	case request.Op != Leave && len(r.unfiled) >= maxUnfiled:
-		request.finish(false, wire.ErrUnavailable.Errorf("The server cannot save games at the moment. Try again soon."))
+		request.Finish(false, wire.ErrUnavailable.Errorf("The server cannot save games at the moment. Try again soon."))
 	default:
 		r.change(request, request.Op == Act, now, func(t *table) (engine.Effect, error) { return request.applyTo(t, seat, now) })
 	}
@@ -88,5 +88,5 @@ func (r *Room) answer(request *Request, answered bool, err error) {
 	if r.current == request {
 		r.current = nil // its sender may reuse it from here on
 	}
-	request.finish(answered, err)
+	request.Finish(answered, err)
 }

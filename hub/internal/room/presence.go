@@ -72,7 +72,7 @@ func (r *Room) watch(request *Request, now time.Time) {
 		r.showAll(nil, now)
 		return r.seats[seat].whole()
 	})
-	request.finish(false, nil)
+	request.Finish(false, nil)
 }
 
 func (r *Room) spectate(request *Request, now time.Time) {
@@ -83,7 +83,7 @@ func (r *Room) spectate(request *Request, now time.Time) {
 	} else {
 		r.keepTime(now)
 	}
-	r.crowd.Add(request.Sub, func() { request.finish(false, nil) })
+	r.crowd.Add(request.Sub, func() { request.Finish(false, nil) })
 	r.current = nil // the crowd answers it
 }
 
@@ -96,7 +96,7 @@ func (r *Room) unwatch(request *Request, now time.Time) {
 		r.crowd.Remove(request.Sub)
 		r.keepTime(now)
 	}
-	request.finish(false, nil)
+	request.Finish(false, nil)
 }
 
 func (r *Room) rename(player, name string, now time.Time) {

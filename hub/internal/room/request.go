@@ -9,7 +9,7 @@ import (
 // Op is what a Request asks for.
 type Op int
 
-// The ops mean what they do in the protocol.
+// The ops mean what they do in the protocol. Their numbers pass between nodes, so new ones go last.
 const (
 	Watch Op = iota
 	Unwatch
@@ -17,7 +17,12 @@ const (
 	Start
 	Restart
 	Leave
+	// HandOver makes another node the room's owner.
+	HandOver
 )
+
+// Door takes the requests of those who watch a room. Post never waits.
+type Door interface{ Post(*Request) }
 
 // Request is one thing that a connection asks of a room. A connection has one
 // at a time under way in each room, which is what bounds the room's inbox.
@@ -29,17 +34,20 @@ type Request struct {
 	Re   int64
 	Move string
 	Args json.RawMessage
+	// Successor is the node to hand over to.
+	Successor string
 	// Done, which may be nil, is called once, after the views that show the
 	// request's effect. It must not wait. Answered says that a patch carried Re.
 	Done func(answered bool, err error)
 
 	// Room is where the request went, for those that follow it.
-	Room *Room
+	Room Door
 	// Summary is the room after a Leave.
 	Summary Summary
 }
 
-func (r *Request) finish(answered bool, err error) {
+// Finish calls Done, unless it has been called.
+func (r *Request) Finish(answered bool, err error) {
 	if r == nil || r.Done == nil {
 		return
 	}
@@ -49,4 +57,4 @@ func (r *Request) finish(answered bool, err error) {
 }
 
 // Refuse answers a request that reached no room.
-func (r *Request) Refuse(err error) { r.finish(false, err) }
+func (r *Request) Refuse(err error) { r.Finish(false, err) }

@@ -34,6 +34,8 @@ type Env struct {
 	Log     *slog.Logger
 	Metrics *metrics.Set
 	Crew    *loop.Crew
+	// Lease is nil on one machine.
+	Lease Lease
 
 	// Name looks up a player's name. It may wait for the store.
 	Name func(player string) string
@@ -88,6 +90,7 @@ type Room struct {
 	listing    Listing
 
 	saver
+	tenancy
 	alarm    loop.Alarm
 	nextTick time.Time
 	idleAt   time.Time
@@ -96,6 +99,7 @@ type Room struct {
 // The messages of the inbox, besides *Request and *save.
 type (
 	alarmRang struct{}
+	doubted   struct{}
 	renamed   struct{ player, name string }
 	stopped   struct{ frozen func() }
 )
@@ -115,7 +119,7 @@ func (r *Room) ID() string { return r.id }
 func (r *Room) Post(request *Request) {
 	request.Room = r
 	if !r.inbox.Post(request) {
-		request.finish(false, ErrStopped)
+		request.Finish(false, ErrStopped)
 	}
 }
 
@@ -135,6 +139,9 @@ func (r *Room) turn(batch []any) {
 	}
 	for _, message := range batch {
 		now := time.Now()
+		if err := contained(func() { r.checkTenure(now) }); err != nil {
+			r.setAside(err, now)
+		}
 		if err := contained(func() { r.handle(message, now) }); err != nil {
 			r.setAside(err, now)
 		}
@@ -150,11 +157,12 @@ func (r *Room) end() {
 }
 
 func (r *Room) load() {
+	r.proven = r.env.tenure() // before the read, which it must cover
 	if r.table, r.rev, r.closed = loadTable(r.env.Context, r.env, r.id); r.closed != nil {
 		r.idleAt = time.Now()
 		return
 	}
-	r.tick = r.table.info.Tick
+	r.tick, r.loaded = r.table.info.Tick, r.table.Ownership
 	r.seats = make([]presence, len(r.table.Seats))
 	for i, seat := range r.table.Seats {
 		r.seats[i].name = r.env.Name(seat.Player)
@@ -168,6 +176,10 @@ func (r *Room) handle(message any, now time.Time) {
 		r.serve(m, now)
 	case *save:
 		r.saved(m, now)
+	case doubted:
+		if r.closed == nil {
+			r.saveSoon(now)
+		}
 	case renamed:
 		r.rename(m.player, m.name, now)
 	case alarmRang:
@@ -184,13 +196,19 @@ func (r *Room) serve(request *Request, now time.Time) {
 	r.current = request
 	switch {
 	case r.closed != nil:
-		request.finish(false, r.closed)
-	case request.Op == Watch:
-		r.watch(request, now)
+		request.Finish(false, r.closed)
 	case request.Op == Unwatch:
 		r.unwatch(request, now)
+	case r.held && request.Op == Watch:
+		request.Finish(false, ErrMoved)
+	case r.held:
+		request.Finish(false, errHeld)
+	case request.Op == Watch:
+		r.watch(request, now)
 	case r.tick == 0 && r.saving != nil:
 		r.waiting = append(r.waiting, request)
+	case request.Op == HandOver:
+		r.handOver(request, now)
 	default:
 		r.play(request, now)
 	}
@@ -209,7 +227,7 @@ func (r *Room) freeze(now time.Time) {
 
 func (r *Room) refuseWaiting() {
 	for _, request := range r.waiting {
-		request.finish(false, r.closed)
+		request.Finish(false, r.closed)
 	}
 	r.waiting = nil
 }

@@ -32,6 +32,7 @@ type save struct {
 	records []*record.Finished
 	rev     store.Rev
 	err     error
+	tenure  uint64
 	behind  time.Time // when a running game changed, if nobody waits for this save
 
 	next    *table   // to show once saved, in a game without ticks
@@ -69,7 +70,7 @@ func (r *Room) saveThenShow(s *save, justEnded bool, now time.Time) {
 }
 
 func (r *Room) beginSave(s *save, write func(*save) error) {
-	s.rev = r.rev
+	s.rev, s.tenure = r.rev, r.env.tenure()
 	r.saving, r.dirty, r.saveAt = s, false, time.Time{}
 	go func() {
 		s.err = write(s)
@@ -90,11 +91,8 @@ func (r *Room) write(s *save) error {
 	}
 	rev, err := documents.Put(ctx, r.env.Store, r.id, &s.doc, s.rev)
 	if errors.Is(err, store.ErrConflict) {
-		// An earlier write that seemed to fail went through. What watchers saw is what counts.
-		_, rev, err = documents.Update(ctx, r.env.Store, r.id, func(doc *document) error {
-			*doc = s.doc
-			return nil
-		})
+		// Unless the room has a new owner, an earlier write that seemed to fail went through. What watchers saw is what counts.
+		_, rev, err = documents.Update(ctx, r.env.Store, r.id, r.overwrite(func(doc *document) { *doc = s.doc }))
 	}
 	if err == nil {
 		s.rev = rev
@@ -105,11 +103,16 @@ func (r *Room) write(s *save) error {
 func (r *Room) saved(s *save, now time.Time) {
 	r.saving, r.rev, r.current = nil, s.rev, s.request
 	switch {
+	case errors.Is(s.err, ErrMoved):
+		if r.closed == nil {
+			r.env.Log.Info("another node has taken over a room", "room", r.id)
+		}
+		r.vacate(now)
 	case s.err != nil:
 		r.saveFailed(s, now)
 	case errors.Is(r.closed, store.ErrNotFound):
 		r.releaseRecords(s.records)
-		s.request.finish(false, r.closed)
+		s.request.Finish(false, r.closed)
 	default:
 		r.announce(s.doc.Summary)
 		r.releaseRecords(s.records)
@@ -121,7 +124,11 @@ func (r *Room) saved(s *save, now time.Time) {
 		} else {
 			r.adopt(s, now)
 		}
+		if r.proven = s.tenure; s.doc.Ownership != r.loaded {
+			r.vacate(now)
+		}
 	}
+	r.checkTenure(now)
 	r.keepTime(now)
 	for r.saving == nil && len(r.waiting) > 0 {
 		request := r.waiting[0]
@@ -132,7 +139,7 @@ func (r *Room) saved(s *save, now time.Time) {
 
 func (r *Room) saveFailed(s *save, now time.Time) {
 	r.env.Log.Debug("cannot save a room", "room", r.id, "error", s.err)
-	s.request.finish(false, s.err)
+	s.request.Finish(false, s.err)
 	r.dirty, r.saveAt = true, now.Add(retryAfter)
 	if s.next != nil && s.next.Epoch > r.table.Epoch {
 		r.table.Epoch = s.next.Epoch + 1 // the write may have gone through, and reached the players' lists

@@ -20,7 +20,7 @@ func (r *Room) status() wire.Status {
 		return wire.Ready
 	case !r.table.running():
 		return wire.Over
-	case r.tick > 0 && absent > 0:
+	case r.tick > 0 && (absent > 0 || r.held):
 		return wire.Paused
 	default:
 		return wire.Playing

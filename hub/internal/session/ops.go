@@ -9,8 +9,6 @@ import (
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/hub/internal/directory"
-	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/room"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
@@ -147,30 +145,12 @@ func (s *session) queue(name string) error {
 	if err != nil {
 		return err
 	}
-	group, err := s.Directory.Enqueue(s.member, name, game.Info().Seats)
-	if group == nil {
-		return err
-	}
-	group, err = s.seat(group, game, options)
-	for group != nil { // others came meanwhile, and their views tell them how it goes
-		group, _ = s.seat(group, game, options)
-	}
-	return err
-}
-
-// seat makes the match of a group from the queue, and returns the next group if its failure made one.
-func (s *session) seat(group []*directory.Member, game engine.Game, options engine.Options) ([]*directory.Member, error) {
-	plan := room.Plan{ID: ids.New(), Game: game, Options: options}
-	for _, member := range group {
-		plan.Players = append(plan.Players, member.ID)
-	}
-	made, err := s.Players.StartMatch(s.Context, plan)
-	return s.Directory.Matched(group, game.Info().Name, made), err
+	return s.Queue.Join(s.Context, s.member, room.Plan{Game: game, Options: options})
 }
 
 func (s *session) unqueue(name string) error {
 	if _, err := s.game(name); name != "" && err != nil {
 		return err
 	}
-	return s.Directory.Dequeue(s.member, name)
+	return s.Queue.Leave(s.Context, s.member, name)
 }

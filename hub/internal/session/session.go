@@ -17,6 +17,7 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 	"github.com/throwdown-games/throwdown/hub/internal/players"
+	"github.com/throwdown-games/throwdown/hub/internal/room"
 	"github.com/throwdown-games/throwdown/hub/internal/socket"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
@@ -28,9 +29,12 @@ const maxLimitedInARow = 300
 // Env is what all sessions share.
 type Env struct {
 	// Context ends when the store may no longer be waited for.
-	Context     context.Context //nolint:containedctx // the server's lifetime
-	Directory   *directory.Directory
-	Players     *players.Service
+	Context   context.Context //nolint:containedctx // the server's lifetime
+	Directory *directory.Directory
+	Players   *players.Service
+	Queue     Queue
+	// Send hands a request to a room, wherever that is. It does not wait.
+	Send        func(roomID string, request *room.Request)
 	Games       map[string]engine.Game
 	DefaultGame string
 	Log         *slog.Logger
@@ -64,12 +68,13 @@ type Visitor struct {
 func Run(env *Env, conn *socket.Conn, visitor Visitor) {
 	s := &session{Env: env, conn: conn, outbox: topic.NewOutbox(conn, env.Metrics), moves: rate.NewLimiter(100, 200), watches: map[string]*watch{}}
 	s.eased.L = &s.mu
-	if s.member = env.Directory.Join(visitor.ID, visitor.Bot); s.member == nil {
+	var part func()
+	if s.member, part = env.Directory.Join(visitor.ID, visitor.Bot); s.member == nil {
 		env.Metrics.Refusals.WithLabelValues("player_connections").Inc()
 		conn.Refuse(websocket.StatusTryAgainLater, "This player has too many tabs open. Close one.")
 		return
 	}
-	defer env.Directory.Part(s.member)
+	defer part()
 	var err error
 	if loop.Aside(func() { err = s.greet(visitor) }); err != nil {
 		env.Log.Warn("cannot read a player", "player", visitor.ID, "error", err)

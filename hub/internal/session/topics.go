@@ -19,7 +19,7 @@ var errTooManyTopics = wire.ErrNotAllowed.Errorf("A connection can watch at most
 // watch is a subscription. Only the job at the head of its topic's lane uses it.
 type watch struct {
 	sub  *topic.Sub
-	room *room.Room // nil for "me" and the lobby
+	room room.Door // nil for "me" and the lobby
 }
 
 // watching returns the connection's subscription to a topic, or nil.
@@ -82,7 +82,7 @@ func (s *session) watch(name string, done func(error)) {
 			}
 			done(err)
 		}
-		s.Directory.Send(name, request)
+		s.Send(name, request)
 	}
 }
 
@@ -135,7 +135,7 @@ func (s *session) sendToRoom(name string, request *room.Request) {
 	case checkTopic(name) != nil:
 		request.Refuse(store.ErrNotFound)
 	default:
-		s.Directory.Send(name, request)
+		s.Send(name, request)
 	}
 }
 

@@ -21,42 +21,55 @@ type envelope[T any] struct {
 	Data    *T  `json:"data"`
 }
 
-func (k Kind[T]) key(id string) string { return k.Name + "." + id }
+// Key returns where a document is kept.
+func (k Kind[T]) Key(id string) string { return k.Name + "." + id }
 
 // Get reads a document. Any text may be given as id.
 func (k Kind[T]) Get(ctx context.Context, s Store, id string) (*T, Rev, error) {
 	if !ids.Valid(id) {
 		return nil, 0, ErrNotFound
 	}
-	value, rev, err := s.Get(ctx, k.key(id))
-	if err != nil {
-		return nil, 0, fmt.Errorf("%s: %w", k.key(id), err)
+	var doc *T
+	value, rev, err := s.Get(ctx, k.Key(id))
+	if err == nil {
+		doc, err = k.Decode(value)
 	}
+	if err != nil {
+		return nil, 0, fmt.Errorf("%s: %w", k.Key(id), err)
+	}
+	return doc, rev, nil
+}
+
+// Decode reads a document from its stored form.
+func (k Kind[T]) Decode(value []byte) (*T, error) {
 	var stored envelope[T]
-	err = json.Unmarshal(value, &stored)
+	err := json.Unmarshal(value, &stored)
 	switch {
 	case stored.Version > k.Version:
-		return nil, 0, fmt.Errorf("%s: %w: format %d is from a newer release", k.key(id), ErrDamaged, stored.Version)
+		return nil, fmt.Errorf("%w: format %d is from a newer release", ErrDamaged, stored.Version)
 	case err != nil:
-		return nil, 0, fmt.Errorf("%s: %w: %w", k.key(id), ErrDamaged, err)
+		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 	case stored.Version != k.Version || stored.Data == nil:
-		return nil, 0, fmt.Errorf("%s: %w: no format version or no data", k.key(id), ErrDamaged)
+		return nil, fmt.Errorf("%w: no format version or no data", ErrDamaged)
 	}
-	return stored.Data, rev, nil
+	return stored.Data, nil
 }
+
+// Encode returns a document's stored form.
+func (k Kind[T]) Encode(doc *T) ([]byte, error) { return json.Marshal(envelope[T]{k.Version, doc}) }
 
 // Put replaces the document that has revision rev.
 func (k Kind[T]) Put(ctx context.Context, s Store, id string, doc *T, rev Rev) (Rev, error) {
-	value, err := json.Marshal(envelope[T]{k.Version, doc})
+	value, err := k.Encode(doc)
 	if err != nil {
 		return 0, err
 	}
-	return s.Put(ctx, k.key(id), value, rev)
+	return s.Put(ctx, k.Key(id), value, rev)
 }
 
 // Delete removes the document that has revision rev.
 func (k Kind[T]) Delete(ctx context.Context, s Store, id string, rev Rev) error {
-	return s.Delete(ctx, k.key(id), rev)
+	return s.Delete(ctx, k.Key(id), rev)
 }
 
 // ErrUnchanged is how the function given to Update says that there is nothing to write.

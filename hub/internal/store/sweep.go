@@ -25,11 +25,11 @@ func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc
 		clear(group)
 		return err
 	}
-	err = s.Keys(ctx, k.key(""), func(key string) error {
+	err = s.Keys(ctx, k.Key(""), func(key string) error {
 		if read++; read%sweepStride == 0 && !loop.Pause(ctx, time.Millisecond) {
 			return ctx.Err()
 		}
-		id := key[len(k.key("")):]
+		id := key[len(k.Key("")):]
 		doc, rev, err := k.Get(ctx, s, id)
 		if err != nil || !expired(id, doc) {
 			return unlessItemsOwn(err)

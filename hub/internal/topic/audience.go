@@ -18,10 +18,20 @@ type Audience struct {
 }
 
 // Show sends everybody the patch from the last view shown to this one, if they differ.
-func (a *Audience) Show(view []byte) {
+func (a *Audience) Show(view []byte) { a.Answer(view, nil, 0) }
+
+// Answer is Show that reports whether the patch answered request re of asker, which may be nil.
+func (a *Audience) Answer(view []byte, asker *Sub, re int64) (answered bool) {
 	last := a.view
-	if a.view = view; len(a.subs) > 0 {
-		a.Send(wire.AppendDiff(nil, last, view), func() []byte { return view }, nil, 0)
+	a.view = view
+	return len(a.subs) > 0 && a.Send(wire.AppendDiff(nil, last, view), func() []byte { return view }, asker, re)
+}
+
+// Restate sends everybody a whole view.
+func (a *Audience) Restate(view []byte) {
+	a.view = view
+	for _, sub := range a.subs {
+		sub.State(view)
 	}
 }
 

@@ -19,9 +19,10 @@ type Crowd struct {
 
 // crowdJob shows a view or, without one, changes the audience.
 type crowdJob struct {
-	view   []byte
-	phase  string
-	change func(*Audience)
+	view     []byte
+	phase    string
+	change   func(*Audience)
+	restates bool // so no later view may go before it
 }
 
 // Show sends a view. It replaces an unsent one of the same phase, so that nobody misses, say, the end of a game.
@@ -29,7 +30,9 @@ func (c *Crowd) Show(view []byte, phase string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i := len(c.jobs) - 1; i >= 0; i-- {
-		if job := &c.jobs[i]; job.view != nil {
+		if job := &c.jobs[i]; job.restates {
+			break
+		} else if job.view != nil {
 			if job.phase != phase {
 				break
 			}
@@ -38,6 +41,13 @@ func (c *Crowd) Show(view []byte, phase string) {
 		}
 	}
 	c.push(crowdJob{view: view, phase: phase})
+}
+
+// Restate sends everybody a whole view.
+func (c *Crowd) Restate(view []byte) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.push(crowdJob{change: func(a *Audience) { a.Restate(view) }, restates: true})
 }
 
 // Add sends sub the last view shown, and then calls added.

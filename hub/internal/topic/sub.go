@@ -6,6 +6,7 @@ import "github.com/throwdown-games/throwdown/client/wire"
 type Sub struct {
 	outbox *Outbox
 	topic  string
+	relay  func(view []byte, re int64) // in place of an outbox
 
 	// Guarded by the outbox's mutex.
 	seq    int64
@@ -15,6 +16,10 @@ type Sub struct {
 
 // Subscribe returns a subscription to a topic, whose name needs no escaping in JSON.
 func (o *Outbox) Subscribe(topic string) *Sub { return &Sub{outbox: o, topic: topic} }
+
+// Relay returns a subscription for an audience's use only, which hands each whole view to a
+// function that never waits, with the request that it answers. A nil view means Gone.
+func Relay(to func(view []byte, re int64)) *Sub { return &Sub{relay: to} }
 
 // State sends a whole view.
 func (s *Sub) State(view []byte) { s.deliver(wire.TypeState, view, func() []byte { return view }, 0) }
@@ -26,6 +31,10 @@ func (s *Sub) Patch(patch []byte, view func() []byte, re int64) bool {
 }
 
 func (s *Sub) deliver(kind string, data []byte, view func() []byte, re int64) bool {
+	if s.relay != nil {
+		s.relay(view(), re)
+		return true
+	}
 	o := s.outbox
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -53,6 +62,10 @@ func (s *Sub) Close() {
 
 // Gone ends the subscription, and tells a client that has had a view that the topic no longer exists.
 func (s *Sub) Gone() {
+	if s.relay != nil {
+		s.relay(nil, 0)
+		return
+	}
 	s.outbox.mu.Lock()
 	defer s.outbox.mu.Unlock()
 	if !s.closed && (s.seq > 0 || s.newest != nil) {

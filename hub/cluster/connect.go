@@ -1,0 +1,104 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/lease"
+)
+
+// setUpTime is short because a request made during an election is never answered, and a new one may be.
+const setUpTime = 5 * time.Second
+
+// markerLife is how long a deleted key leaves a trace, for the watchers that are behind.
+const markerLife = time.Minute
+
+var validName = regexp.MustCompile(`^[a-z0-9-]{1,32}$`)
+
+// backend is a connection to NATS, and the cluster's buckets.
+type backend struct {
+	conn *nats.Conn
+	// subjects begins every core subject. It holds the version of the messages between nodes.
+	subjects                string
+	store, leases, presence *kv.Bucket
+}
+
+func (c Config) dial(ctx context.Context) (*backend, error) {
+	c.Name = cmp.Or(strings.ToLower(strings.TrimSpace(c.Name)), "throwdown")
+	switch {
+	case strings.Trim(c.URL, ", ") == "":
+		return nil, errors.New("the cluster's config has no NATS URL")
+	case !validName.MatchString(c.Name):
+		return nil, fmt.Errorf("the cluster's name %.40q is not 1 to 32 of a-z, 0-9 and -", c.Name)
+	case c.Replicas < 0 || c.Replicas > 5:
+		return nil, fmt.Errorf("NATS keeps 1 to 5 replicas, not %d", c.Replicas)
+	}
+	conn, err := nats.Connect(c.URL, slices.Concat([]nats.Option{nats.Name(c.Name)}, c.Options, connectionOptions())...)
+	if err != nil {
+		return nil, explain("cannot connect to NATS", err)
+	}
+	b := &backend{conn: conn, subjects: c.Name + ".v1"}
+	if c.Replicas == 0 && conn.ConnectedClusterName() != "" {
+		c.Replicas = 3
+	}
+	if err := b.openBuckets(ctx, c.Name, c.Replicas); err != nil {
+		conn.Close()
+		return nil, explain("cannot open the buckets in NATS", err)
+	}
+	return b, nil
+}
+
+func connectionOptions() []nats.Option {
+	return []nats.Option{
+		nats.MaxReconnects(-1), nats.IgnoreAuthErrorAbort(),
+		nats.ReconnectWait(250 * time.Millisecond), nats.ReconnectJitter(100*time.Millisecond, 100*time.Millisecond),
+		nats.ReconnectBufSize(-1), // what could not be sent must not arrive minutes later
+		// A server that has gone silent must be given up before the other nodes give up this one.
+		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(2), nats.FlusherTimeout(2 * time.Second),
+		nats.NoEcho(),
+	}
+}
+
+func (b *backend) openBuckets(ctx context.Context, name string, replicas int) error {
+	for bucket, config := range map[**kv.Bucket]jetstream.KeyValueConfig{
+		&b.store:    {Bucket: name + "_store", LimitMarkerTTL: markerLife},
+		&b.presence: {Bucket: name + "_presence", LimitMarkerTTL: markerLife},
+		&b.leases:   lease.Bucket(name+"_leases", b.subjects),
+	} {
+		config.Replicas = replicas
+		ctx, cancel := context.WithTimeout(ctx, setUpTime)
+		opened, err := kv.Open(ctx, b.conn, config)
+		if cancel(); err != nil {
+			return err
+		}
+		*bucket = opened
+	}
+	return nil
+}
+
+// explain adds ErrUnreachable to an error that may pass by itself.
+func explain(doing string, err error) error {
+	if passing(err) {
+		return fmt.Errorf("%w: %w", ErrUnreachable, err)
+	}
+	return fmt.Errorf("%s: %w", doing, err)
+}
+
+func passing(err error) bool {
+	if network, is := errors.AsType[*net.OpError](err); is {
+		return network.Op != "remote error" // which is TLS refusing us
+	}
+	return kv.Unanswered(err) || errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
+}

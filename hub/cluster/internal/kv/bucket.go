@@ -1,0 +1,144 @@
+// Package kv is a NATS key-value bucket as a [store.Store].
+package kv
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/throwdown-games/throwdown/hub/internal/loop"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+const (
+	// answerTime is how long one request may take. One that a dying leader took is never answered.
+	answerTime = 4 * time.Second
+	// retryTime rides out a reconnect or a planned change of leader. Past it, players are better off being told.
+	retryTime  = 2 * time.Second
+	retryEvery = 50 * time.Millisecond
+	// deletedLife is how long a deleted key's marker stays.
+	deletedLife = time.Minute
+)
+
+// Bucket is safe for concurrent use.
+type Bucket struct {
+	// Timed, if it is set before any use, is told how long each write took.
+	Timed func(time.Duration)
+	// Reads and Writes count requests.
+	Reads, Writes atomic.Int64
+
+	conn             *nats.Conn
+	kv               jetstream.KeyValue
+	leader           nats.JetStreamContext
+	stream, subjects string
+}
+
+// try sends a request again for as long as it is sure to have had no effect.
+func (b *Bucket) try(ctx context.Context, request func(context.Context) error) error {
+	for end := time.Now().Add(retryTime); ; {
+		err := nats.ErrReconnectBufExceeded
+		if !b.conn.IsReconnecting() {
+			attempt, cancel := context.WithTimeout(ctx, answerTime)
+			err = request(attempt)
+			cancel()
+		}
+		switch {
+		case conflict(err):
+			return store.ErrConflict
+		case !undelivered(err):
+			return err
+		case time.Now().After(end) || !loop.Pause(ctx, retryEvery):
+			return fmt.Errorf("NATS is down or has no leader: %w", nats.ErrNoResponders)
+		}
+	}
+}
+
+func (b *Bucket) write(ctx context.Context, request func(context.Context) (uint64, error)) (store.Rev, error) {
+	var rev uint64
+	began := time.Now()
+	b.Writes.Add(1)
+	err := b.try(ctx, func(ctx context.Context) (err error) {
+		rev, err = request(ctx)
+		return err
+	})
+	if b.Timed != nil {
+		b.Timed(time.Since(began))
+	}
+	return store.Rev(rev), err
+}
+
+// Get implements [store.Store]. It asks the leader: the client's own Get asks any replica, which may lack a write that was acknowledged.
+func (b *Bucket) Get(ctx context.Context, key string) ([]byte, store.Rev, error) {
+	last, err := b.last(ctx, key)
+	if err != nil {
+		return nil, 0, err
+	}
+	if Deletes(last.Header) {
+		return nil, 0, store.ErrNotFound
+	}
+	return last.Data, store.Rev(last.Sequence), nil
+}
+
+func (b *Bucket) last(ctx context.Context, key string) (last *nats.RawStreamMsg, err error) {
+	b.Reads.Add(1)
+	err = b.try(ctx, func(ctx context.Context) (err error) {
+		last, err = b.leader.GetLastMsg(b.stream, b.subjects+key, nats.Context(ctx))
+		return err
+	})
+	if errors.Is(err, nats.ErrMsgNotFound) {
+		err = store.ErrNotFound
+	}
+	return last, err
+}
+
+// Deletes reports whether a message with this header marks its key as deleted.
+func Deletes(header nats.Header) bool {
+	return header.Get("KV-Operation") != "" || header.Get(jetstream.MarkerReasonHeader) != ""
+}
+
+// Put implements [store.Store].
+func (b *Bucket) Put(ctx context.Context, key string, value []byte, rev store.Rev) (store.Rev, error) {
+	next, err := b.write(ctx, func(ctx context.Context) (uint64, error) { return b.kv.Update(ctx, key, value, uint64(rev)) })
+	if rev != 0 || !errors.Is(err, store.ErrConflict) {
+		return next, err
+	}
+	// To NATS, a deleted key still has a revision.
+	switch last, lastErr := b.last(ctx, key); {
+	case errors.Is(lastErr, store.ErrNotFound): // the write that was in the way is not committed yet, and may never be
+		return b.Put(ctx, key, value, 0)
+	case lastErr != nil:
+		return 0, lastErr
+	case Deletes(last.Header):
+		return b.Put(ctx, key, value, store.Rev(last.Sequence))
+	}
+	return 0, err
+}
+
+// Set is Put whatever the revision, for a key that has one writer.
+func (b *Bucket) Set(ctx context.Context, key string, value []byte) error {
+	_, err := b.write(ctx, func(ctx context.Context) (uint64, error) { return b.kv.Put(ctx, key, value) })
+	return err
+}
+
+// Delete implements [store.Store]. With revision 0 it deletes whatever is there.
+func (b *Bucket) Delete(ctx context.Context, key string, rev store.Rev) error {
+	_, err := b.write(ctx, func(ctx context.Context) (uint64, error) {
+		return 0, b.kv.Purge(ctx, key, jetstream.LastRevision(uint64(rev)), jetstream.PurgeTTL(deletedLife))
+	})
+	return err
+}
+
+// Drop removes every key with a prefix that ends in a dot. Watchers are not told.
+func (b *Bucket) Drop(ctx context.Context, prefix string) error {
+	return b.try(ctx, func(ctx context.Context) error {
+		return b.leader.PurgeStream(b.stream, &nats.StreamPurgeRequest{Subject: b.subjects + prefix + ">"}, nats.Context(ctx))
+	})
+}
+
+// Close implements [store.Store]. The connection is its owner's to close.
+func (*Bucket) Close() error { return nil }

@@ -1,0 +1,161 @@
+package lease
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// forgetAfter, in renewals, outlasts a dead node's key.
+const forgetAfter = 2 * uint64(keyLife/renewEvery)
+
+var errUnsure = errors.New("this node cannot renew its own lease")
+
+type peer struct {
+	rev      store.Rev
+	heardAt  uint64 // how many renewals this node had made by then
+	dead     bool
+	listings map[string]wire.Listing
+}
+
+func (l *Leases) overhear(m *nats.Msg) {
+	node := m.Subject[strings.LastIndexByte(m.Subject, '.')+1:]
+	rev, _ := strconv.ParseUint(m.Header.Get(nats.JSSequence), 10, 64) // 0 is ignored as old
+	if kv.Deletes(m.Header) {
+		l.bury(node, func(p *peer) bool {
+			p.rev = max(p.rev, store.Rev(rev))
+			// A key that has only expired says nothing: after a long outage of NATS, they all have.
+			return m.Header.Get("Nats-Marker-Reason") == ""
+		})
+		return
+	}
+	l.hear(node, m.Data, store.Rev(rev))
+}
+
+// lookUp reads a lease that may have been missed.
+func (l *Leases) lookUp(ctx context.Context, node string) error {
+	value, rev, err := l.bucket.Get(ctx, keyPrefix+node)
+	if err == nil {
+		l.hear(node, value, rev)
+	} else if !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return nil
+}
+
+func (l *Leases) hear(node string, value []byte, rev store.Rev) {
+	if node == l.self {
+		return
+	}
+	heard := &peer{rev: rev}
+	if doc, err := documents.Decode(value); err == nil { // a later format still shows that the node lives
+		heard.listings = doc.Listings
+	}
+	l.mu.Lock()
+	before := l.peers[node]
+	fresh := before == nil || rev > before.rev
+	changed := fresh && (before == nil || before.dead || !maps.Equal(before.listings, heard.listings))
+	if heard.heardAt = l.renewals; fresh {
+		l.peers[node] = heard
+	}
+	l.mu.Unlock()
+	if changed {
+		l.events.Changed()
+	}
+}
+
+// judge buries the nodes that have been silent for too long.
+func (l *Leases) judge(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, renewEvery/2)
+	defer cancel()
+	silent := func(p *peer) bool { return l.renewals-p.heardAt >= deadAfter }
+	var suspects []string
+	l.mu.Lock()
+	for node, p := range l.peers {
+		if !p.dead && silent(p) {
+			suspects = append(suspects, node)
+		} else if p.dead && l.renewals-p.heardAt >= forgetAfter {
+			delete(l.peers, node)
+		}
+	}
+	l.mu.Unlock()
+	for _, node := range suspects {
+		if l.lookUp(ctx, node) == nil {
+			l.bury(node, silent)
+		}
+	}
+}
+
+// bury marks a node as dead if gone, which runs under the lock, says so.
+func (l *Leases) bury(node string, gone func(*peer) bool) {
+	l.mu.Lock()
+	p := l.peers[node]
+	died := p != nil && gone(p) && !p.dead
+	if died {
+		p.dead = true
+	}
+	l.mu.Unlock()
+	if died {
+		l.events.Died(node)
+		l.events.Changed()
+	}
+}
+
+// Vacant reports whether a room with this owner may be taken over.
+func (l *Leases) Vacant(ctx context.Context, owner string) (bool, error) {
+	if l.Alive(owner) {
+		return false, nil
+	}
+	if l.Tenure() == 0 {
+		return false, errUnsure
+	}
+	if owner == "" {
+		return true, nil
+	}
+	err := l.lookUp(ctx, owner) // it may have started, or come back, a moment ago
+	return !l.Alive(owner), err
+}
+
+// Alive reports whether a node holds a lease, as far as this one has heard.
+func (l *Leases) Alive(node string) bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	p := l.peers[node]
+	return node == l.self || (p != nil && !p.dead)
+}
+
+// Live returns the nodes that are alive, this one too.
+func (l *Leases) Live() map[string]bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	live := map[string]bool{l.self: true}
+	for node, p := range l.peers {
+		if !p.dead {
+			live[node] = true
+		}
+	}
+	return live
+}
+
+// Share sends listings with each later renewal, and returns them together with those of the other live nodes.
+func (l *Leases) Share(listings map[string]wire.Listing) map[string]wire.Listing {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.listings = listings
+	all := map[string]wire.Listing{}
+	for _, p := range l.peers {
+		if !p.dead {
+			maps.Copy(all, p.listings)
+		}
+	}
+	maps.Copy(all, listings)
+	return all
+}

@@ -1,0 +1,120 @@
+package relay
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+)
+
+// The pause between attempts at a link doubles from the shortest. A room that is on the move is worth asking for more often than a store that is down.
+const (
+	shortestPause = 5 * time.Millisecond
+	longestPause  = 200 * time.Millisecond
+	failurePause  = time.Second
+)
+
+type linkState int
+
+const (
+	unlinked linkState = iota
+	locating
+	linked
+	draining // the room has moved, and the calls that were sent have yet to be answered
+)
+
+// link is a mirror's attachment to the room's owner.
+type link struct {
+	state   linkState
+	linkID  int64
+	owner   string // the last one, which may still have a guest for this mirror
+	seats   []string
+	pause   time.Duration
+	retryAt time.Time
+}
+
+func (m *mirror) send(message *Message) {
+	message.Room, message.Link = m.id, m.linkID
+	m.relay.send(m.owner, message)
+}
+
+// cut gives up a link that can no longer be trusted. Nobody knows what became of the calls that were sent on it.
+func (m *mirror) cut() {
+	if m.state != locating {
+		m.state, m.retryAt = unlinked, time.Time{}
+	}
+	m.refuseAll(&m.sent, errOutOfReach)
+}
+
+func (m *mirror) detach() {
+	if m.owner != "" {
+		m.send(&Message{Kind: kindDetach})
+		m.owner = ""
+		m.cut()
+	}
+}
+
+// maintain takes the next step towards a link.
+func (m *mirror) maintain(now time.Time) {
+	if m.state == draining && len(m.sent) == 0 {
+		m.state, m.retryAt = unlinked, now.Add(m.pause)
+		m.pause = min(max(2*m.pause, shortestPause), longestPause)
+	}
+	if m.state != unlinked || m.retryAt.After(now) {
+		return
+	}
+	if m.retryAt = (time.Time{}); !m.relay.withdrawn.Load() {
+		m.state = locating
+		go m.locate()
+	}
+}
+
+// locate runs beside the loop.
+func (m *mirror) locate() {
+	r, former := m.relay, ""
+	owner, summary, claimed, err := room.Locate(r.env.Context, r.env, m.id, func(owner string) (bool, error) {
+		former = owner
+		return r.leases.Vacant(r.env.Context, owner)
+	})
+	if claimed && former != "" {
+		r.Takeovers.Add(1)
+		r.bus.Send(former, &Message{Kind: kindTaken, Room: m.id})
+	}
+	m.inbox.Post(func() {
+		if err != nil {
+			m.lost(err)
+		} else {
+			m.attach(owner, summary)
+		}
+	})
+}
+
+func (m *mirror) lost(err error) {
+	m.state, m.retryAt = unlinked, time.Now().Add(failurePause)
+	m.refuseAll(&m.waiting, err)
+	if errors.Is(err, store.ErrNotFound) {
+		m.dismiss()
+	}
+}
+
+func (m *mirror) attach(owner string, summary room.Summary) {
+	if owner != m.owner {
+		m.detach()
+	}
+	if !m.relay.leases.Alive(owner) { // it died meanwhile, which will not be said again
+		m.state = unlinked
+		return
+	}
+	m.state, m.owner, m.linkID, m.seats = linked, owner, m.relay.lastID.Add(1), nil
+	for _, seat := range summary.Seats {
+		m.seats = append(m.seats, seat.Player)
+	}
+	clear(m.restated)
+	m.notePlaying()
+	// Seats first, so that spectators are not shown a game that is paused for want of its player.
+	players := slices.SortedFunc(maps.Keys(m.tabs), func(a, b string) int { return slices.Index(m.seats, b) - slices.Index(m.seats, a) })
+	m.send(&Message{Kind: kindAttach, Seats: m.seats, Players: players})
+}

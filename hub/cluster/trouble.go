@@ -1,0 +1,89 @@
+package cluster
+
+import (
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/roster"
+)
+
+// evictAfter is longer than an election, and leaves an evicted player time to come back through another node before they forfeit.
+const evictAfter = 20 * time.Second
+
+// followConnection repairs whatever a break in the connection may have lost.
+func (n *node) followConnection() {
+	conn := n.backend.conn
+	conn.SetDisconnectErrHandler(func(_ *nats.Conn, err error) {
+		if err != nil {
+			n.log.Warn("lost the connection to NATS", "error", err)
+		}
+	})
+	conn.SetReconnectHandler(func(conn *nats.Conn) {
+		n.log.Info("reconnected to NATS", "server", conn.ConnectedAddr())
+		n.catchUp()
+	})
+	conn.SetErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
+		if n.log.Warn("NATS reports an error", "error", err); errors.Is(err, nats.ErrSlowConsumer) {
+			n.news.Missed()
+		}
+	})
+}
+
+func (n *node) catchUp() {
+	n.bus.Skip()
+	n.beat()
+	n.news.Missed()
+	n.roster.Rewatch()
+}
+
+func (n *node) beat() {
+	for peer := range n.leases.Live() {
+		if peer != n.leases.Node() {
+			n.bus.Send(peer, nil)
+		}
+	}
+}
+
+// resetWith starts afresh with a node, some of whose messages have not come.
+func (n *node) resetWith(peer string) {
+	n.relay.Reset(peer)
+	n.news.Missed()
+}
+
+// Renewed implements [lease.Events].
+func (n *node) Renewed(tenure uint64) {
+	n.beat()
+	silence, changed := time.Since(n.lastHeld), tenure != n.tenure
+	if n.tenure = tenure; changed {
+		n.directory.TenureChanged()
+	}
+	switch {
+	case tenure != 0:
+		if n.lastHeld = time.Now(); changed {
+			n.recovered(silence)
+		}
+	case changed:
+		n.log.Error("cannot renew this node's lease, so its games are paused")
+		n.relay.Lapsed()
+	case silence > evictAfter:
+		n.evict()
+	}
+}
+
+func (n *node) recovered(after time.Duration) {
+	n.log.Info("this node holds its lease again", "after", after.Round(time.Second))
+	if n.catchUp(); after > roster.KeptFor/2 {
+		n.roster.Rewrite()
+	}
+}
+
+// Died implements [lease.Events].
+func (n *node) Died(peer string) {
+	n.log.Info("a node has gone", "peer", peer)
+	n.resetWith(peer)
+}
+
+// Changed implements [lease.Events].
+func (n *node) Changed() { n.directory.PeersChanged() }
