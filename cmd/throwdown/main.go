@@ -20,6 +20,7 @@ type commands struct {
 	Play    playCommand    `cmd:"" help:"Play in this terminal, alone or on a server."`
 	Bots    botsCommand    `cmd:"" help:"Fill a server with bots to watch and to challenge."`
 	Verify  verifyCommand  `cmd:"" help:"Replay a finished game's record and confirm its result."`
+	Migrate migrateCommand `cmd:"" help:"Copy a server's store into a cluster on NATS."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
@@ -42,7 +43,7 @@ func main() {
 	}
 	command, err := parser.Parse(args)
 	if err != nil {
-		parser.Errorf("%s (see throwdown --help)", err)
+		parser.Errorf("%s (see throwdown --help)", withoutSecrets(err.Error()))
 		os.Exit(2)
 	}
 	parser.FatalIfErrorf(command.Run())

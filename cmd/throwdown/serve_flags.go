@@ -11,12 +11,15 @@ import (
 	"strings"
 	"time"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/throwdown-games/throwdown/hub"
+	"github.com/throwdown-games/throwdown/hub/cluster"
 )
 
 type serveCommand struct {
 	Addr        string   `default:"127.0.0.1:8080" help:"Where to listen; :8080 opens it to the network."`
-	Data        string   `default:"./data" help:"Folder of the store, made on first start."`
+	Data        string   `default:"./data" help:"Folder of the store, made on first start. Ignored with --nats."`
 	PublicURL   string   `placeholder:"URL" help:"The address that players use, behind a proxy."`
 	AllowOrigin []string `placeholder:"URL" help:"Further page origins that may connect."`
 	AdminAddr   string   `placeholder:"ADDR" help:"A private listener for /metrics, /debug/pprof/ and /backup."`
@@ -30,13 +33,15 @@ type serveCommand struct {
 	MaxConnsPerAddr   int      `default:"1000" help:"The most connections from one client address."`
 	NewPlayersPerAddr int      `default:"300" help:"The most new players from one client address in a minute."`
 	TrustedProxies    []string `default:"127.0.0.0/8,::1" help:"Addresses or ranges whose X-Forwarded-For is believed, or none."`
+
+	NATS natsFlags `embed:""`
 }
 
 func (*serveCommand) Help() string {
 	return "Example:\n\n  throwdown serve --addr :8080 --data /var/lib/throwdown"
 }
 
-func (c *serveCommand) Validate() error {
+func (c *serveCommand) Validate(command *kong.Context) error {
 	c.LogFormat = strings.ToLower(strings.TrimSpace(c.LogFormat))
 	switch {
 	case c.Tick < time.Millisecond:
@@ -50,7 +55,7 @@ func (c *serveCommand) Validate() error {
 	case c.LogFormat != "text" && c.LogFormat != "json":
 		return errors.New("--log-format must be text or json")
 	}
-	return nil
+	return c.NATS.parse(command)
 }
 
 func (c *serveCommand) config() (hub.Config, error) {
@@ -60,13 +65,18 @@ func (c *serveCommand) config() (hub.Config, error) {
 	if c.LogFormat == "json" {
 		log = slog.New(slog.NewJSONHandler(os.Stderr, nil))
 	}
-	return hub.Config{
+	config := hub.Config{
 		Games: games(c.Tick), DefaultGame: "rpsls", Listed: []string{"tetris"},
 		DataDir: data, Retention: time.Duration(c.Retention), Grace: c.Grace,
 		PublicURL: c.PublicURL, AllowOrigins: c.AllowOrigin, TrustedProxies: proxies,
 		MaxConns: c.MaxConns, MaxConnsPerAddr: c.MaxConnsPerAddr, NewPlayersPerAddr: c.NewPlayersPerAddr,
 		Logger: log,
-	}, errors.Join(dataErr, proxiesErr)
+	}
+	nats, natsErr := c.NATS.config()
+	if nats.URL != "" {
+		config.Cluster = cluster.NATS(nats)
+	}
+	return config, errors.Join(dataErr, proxiesErr, natsErr)
 }
 
 func parseProxies(texts []string) ([]netip.Prefix, error) {
