@@ -1,0 +1,124 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
+	"github.com/throwdown-games/throwdown/hub/internal/store/storetest"
+)
+
+func TestOneNATSServerKeepsTheStoresContract(t *testing.T) {
+	url := startNATS(t, 1)[0]
+	storetest.Run(t, func(t *testing.T) store.Store { return connect(t, Config{URL: url, Name: freshName()}).store })
+}
+
+func TestThreeNATSServersKeepTheStoresContract(t *testing.T) {
+	urls := startNATS(t, 3)
+	storetest.Run(t, func(t *testing.T) store.Store { return connect(t, Config{URL: urls[0], Name: freshName()}).store })
+
+	t.Run("a write is read at once through any server, and has three replicas", func(t *testing.T) {
+		name := freshName()
+		var backends []*backend
+		for _, url := range urls {
+			backends = append(backends, connect(t, Config{URL: url, Name: name}))
+		}
+		var rev store.Rev
+		for i := range 60 {
+			var err error
+			rev, err = backends[i%3].store.Put(t.Context(), "item.A", fmt.Append(nil, i), rev)
+			require.NoError(t, err)
+			_, read, err := backends[(i+1)%3].store.Get(t.Context(), "item.A")
+			require.NoError(t, err)
+			require.Equal(t, rev, read)
+		}
+		js, err := jetstream.New(backends[0].conn)
+		require.NoError(t, err)
+		for _, bucket := range []string{"store", "leases", "presence"} {
+			stream, err := js.Stream(t.Context(), "KV_"+name+"_"+bucket)
+			require.NoError(t, err)
+			assert.Equal(t, 3, stream.CachedInfo().Config.Replicas, bucket)
+		}
+	})
+}
+
+func TestABucketOfAnotherProgramOrANewerReleaseIsRefused(t *testing.T) {
+	url := startNATS(t, 1)[0]
+	js, err := jetstream.New(connect(t, Config{URL: url}).conn)
+	require.NoError(t, err)
+	for format, want := range map[string]string{"": "another program's", "2": "upgrade throwdown"} {
+		name := freshName()
+		_, err := js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: name + "_store", Metadata: map[string]string{"throwdown_format": format}})
+		require.NoError(t, err)
+		_, err = Config{URL: url, Name: name}.dial(t.Context())
+		require.ErrorContains(t, err, want)
+		assert.NotErrorIs(t, err, ErrUnreachable)
+	}
+}
+
+func TestABadConfigIsRefusedBeforeConnecting(t *testing.T) {
+	const url = "nats://127.0.0.1:0"
+	for want, config := range map[string]Config{
+		"no NATS URL": {URL: " , "}, "a-z, 0-9": {URL: url, Name: "a.b"}, "1 to 5 replicas": {URL: url, Replicas: 6},
+	} {
+		_, err := config.dial(t.Context())
+		require.ErrorContains(t, err, want)
+	}
+}
+
+func freshName() string { return strings.ToLower(ids.New()) }
+
+// connect waits out the first election.
+func connect(t *testing.T, config Config) *backend {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	for retry := time.Tick(100 * time.Millisecond); ; <-retry {
+		b, err := config.dial(ctx)
+		if err == nil {
+			t.Cleanup(b.conn.Close)
+			return b
+		}
+		require.True(t, kv.Unanswered(err) && ctx.Err() == nil, err)
+	}
+}
+
+// startNATS runs real servers in this process, and returns their URLs.
+func startNATS(t *testing.T, count int) (urls []string) {
+	t.Parallel()
+	seedPort := freePort(t)
+	for i := range count {
+		options := &server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), ServerName: fmt.Sprint("n", i)}
+		if count > 1 {
+			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: []int{seedPort, -1}[min(i, 1)]}
+			options.Routes = server.RoutesFromStr(fmt.Sprint("nats://127.0.0.1:", seedPort))
+		}
+		s, err := server.NewServer(options)
+		require.NoError(t, err)
+		s.Start()
+		t.Cleanup(func() {
+			s.Shutdown()
+			s.WaitForShutdown()
+		})
+		require.True(t, s.ReadyForConnections(time.Minute))
+		urls = append(urls, s.ClientURL())
+	}
+	return urls
+}
+
+func freePort(t *testing.T) int {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer listener.Close()
+	return listener.Addr().(*net.TCPAddr).Port
+}
