@@ -129,7 +129,7 @@ func credentials(file string) nats.Option {
 			return err
 		}
 		if jwt, _ := nkeys.ParseDecoratedJWT(content); !strings.HasPrefix(jwt, "eyJ") || jwt == string(content) {
-			return fmt.Errorf("%s has no JWT", file)
+			return fmt.Errorf("%s has no JWT between BEGIN and END lines that end without spaces", file)
 		}
 		if _, err := nkeys.ParseDecoratedUserNKey(content); err != nil {
 			return fmt.Errorf("%s: %w", file, err)

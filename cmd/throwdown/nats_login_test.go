@@ -94,7 +94,9 @@ func TestACredsFileIsAcceptedOrRefusedWithAReason(t *testing.T) {
 	url := loneNATS(t, fmt.Sprintf("operator: %q\nsystem_account: %q\nresolver: MEMORY\nresolver_preload { %s: %q, %s: %q }",
 		operator.sign(t, jwt.NewOperatorClaims(operator.public)), system.public,
 		system.public, operator.sign(t, jwt.NewAccountClaims(system.public)), games.public, operator.sign(t, account))).URL()
-	with := func(creds string) []string { return []string{"--nats", url, "--nats-creds", natsFile(t, []byte(creds))} }
+	with := func(creds string) []string {
+		return []string{"--nats", url, "--nats-creds", natsFile(t, []byte(creds))}
+	}
 	creds, seed := games.newUser(t)
 	stranger, _ := newNATSKey(t, nkeys.PrefixByteAccount).newUser(t)
 
@@ -103,6 +105,7 @@ func TestACredsFileIsAcceptedOrRefusedWithAReason(t *testing.T) {
 	assertNATSRefuses(t, "authorization", with(string(stranger))...)
 	assertNATSRefuses(t, "authorization", "--nats", url)
 	assertNATSRefuses(t, "has no JWT", with(string(seed))...)
+	assertNATSRefuses(t, "spaces", with(strings.ReplaceAll(string(creds), "\n", " \n"))...)
 	assertNATSRefuses(t, "no nkey seed", with(strings.ReplaceAll(string(creds), string(seed), ""))...)
 }
 

@@ -50,7 +50,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		}
 	})
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
-		return nil
+		return nil //nolint:nilerr // told to stop while it waited for NATS
 	} else if err != nil {
 		return err
 	}
