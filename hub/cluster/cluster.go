@@ -5,11 +5,10 @@
 package cluster
 
 import (
-	"errors"
-
 	"github.com/nats-io/nats.go"
 
 	"github.com/throwdown-games/throwdown/hub"
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
 )
 
 // Config says how to reach NATS. Only URL is required.
@@ -27,7 +26,7 @@ type Config struct {
 }
 
 // ErrUnreachable is in an error from [hub.New] or [Import] if NATS is down or has no leader, so that trying again may help.
-var ErrUnreachable = errors.New("NATS is unreachable")
+var ErrUnreachable = kv.ErrUnreachable
 
 // NATS returns the value for [hub.Config.Cluster]. Each hub made with it is a node, with a connection of its own.
 func NATS(config Config) hub.Cluster { return connector{config} }

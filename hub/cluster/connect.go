@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -46,7 +47,9 @@ func (c Config) dial(ctx context.Context) (*backend, error) {
 		return nil, fmt.Errorf("NATS keeps 1 to 5 replicas, not %d", c.Replicas)
 	}
 	conn, err := nats.Connect(c.URL, slices.Concat([]nats.Option{nats.Name(c.Name)}, c.Options, connectionOptions())...)
-	if err != nil {
+	if _, malformed := errors.AsType[*url.Error](err); malformed { // whose text would have the password
+		return nil, errors.New("a NATS URL is not of the form nats://HOST:PORT or nats://USER:PASSWORD@HOST:PORT")
+	} else if err != nil {
 		return nil, explain("cannot connect to NATS", err)
 	}
 	b := &backend{conn: conn, subjects: c.Name + ".v1"}
@@ -90,7 +93,7 @@ func (b *backend) openBuckets(ctx context.Context, name string, replicas int) er
 
 // explain adds ErrUnreachable to an error that may pass by itself.
 func explain(doing string, err error) error {
-	if passing(err) {
+	if passing(err) && !errors.Is(err, ErrUnreachable) {
 		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	return fmt.Errorf("%s: %w", doing, err)

@@ -71,6 +71,7 @@ func TestABadConfigIsRefusedBeforeConnecting(t *testing.T) {
 	const url = "nats://127.0.0.1:0"
 	for want, config := range map[string]Config{
 		"no NATS URL": {URL: " , "}, "a-z, 0-9": {URL: url, Name: "a.b"}, "1 to 5 replicas": {URL: url, Replicas: 6},
+		"not of the form": {URL: "nats://ada:s3cret@127.0.0.1:port"},
 	} {
 		_, err := config.dial(t.Context())
 		require.ErrorContains(t, err, want)

@@ -41,7 +41,7 @@ type Bucket struct {
 // try sends a request again for as long as it is sure to have had no effect.
 func (b *Bucket) try(ctx context.Context, request func(context.Context) error) error {
 	for end := time.Now().Add(retryTime); ; {
-		err := nats.ErrReconnectBufExceeded
+		err := nats.ErrConnectionReconnecting
 		if !b.conn.IsReconnecting() {
 			attempt, cancel := context.WithTimeout(ctx, answerTime)
 			err = request(attempt)
@@ -50,10 +50,10 @@ func (b *Bucket) try(ctx context.Context, request func(context.Context) error) e
 		switch {
 		case conflict(err):
 			return store.ErrConflict
-		case !undelivered(err):
+		case !Unanswered(err):
 			return err
-		case time.Now().After(end) || !loop.Pause(ctx, retryEvery):
-			return fmt.Errorf("NATS is down or has no leader: %w", nats.ErrNoResponders)
+		case !undelivered(err) || time.Now().After(end) || !loop.Pause(ctx, retryEvery):
+			return fmt.Errorf("%w: %w", ErrUnreachable, err)
 		}
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
+// ErrUnreachable is in the error of a request that NATS did not answer.
+var ErrUnreachable = errors.New("NATS is unreachable")
+
 // noPeers is JetStream's code while too few of its servers have come up.
 const noPeers = 10005
 
@@ -36,7 +39,7 @@ func conflict(err error) bool {
 func undelivered(err error) bool {
 	const notAvailable = 10008
 	_, code := apiError(err)
-	return code == notAvailable || isAny(err, nats.ErrNoResponders, jetstream.ErrNoStreamResponse, nats.ErrReconnectBufExceeded)
+	return code == notAvailable || isAny(err, nats.ErrNoResponders, jetstream.ErrNoStreamResponse, nats.ErrConnectionReconnecting, nats.ErrReconnectBufExceeded)
 }
 
 // Unanswered reports whether an error means only that NATS is down, or between leaders.

@@ -144,7 +144,8 @@ func (m *mirror) receive(message *Message) {
 	}
 	var c *call
 	if at := slices.IndexFunc(m.sent, func(c *call) bool { return c.id == message.Call }); at >= 0 {
-		c, m.sent = m.sent[at], slices.Delete(m.sent, at, at+1)
+		c = m.sent[at]
+		m.sent = slices.Delete(m.sent, at, at+1)
 	}
 	switch {
 	case message.Kind == kindMoved:
