@@ -35,7 +35,7 @@ func subscribe[T any](ctx context.Context, c *Client, name string) (*Feed[T], er
 	f := newFeed[T](c, c.topics[name])
 	c.mu.Unlock()
 
-	_, err := c.request(ctx, wire.Request{Op: "watch", Topic: name})
+	_, err := insist(ctx, c.request, wire.Request{Op: "watch", Topic: name})
 	if err == nil {
 		_, err = f.newest()
 	}

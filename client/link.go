@@ -95,6 +95,16 @@ func (l *link) nextOp(topic string) string {
 	return oldest.Op
 }
 
+// awaitsWatch reports whether a watch of the topic is unanswered.
+func (l *link) awaitsWatch(topic string) bool {
+	for _, c := range l.pending {
+		if c.Op == "watch" && c.Topic == topic {
+			return true
+		}
+	}
+	return false
+}
+
 // request sends a request and waits for its answer. If ctx ends first, the request may still take effect.
 func (c *Client) request(ctx context.Context, request wire.Request) (wire.Message, error) {
 	answers := make(chan wire.Message, 1)

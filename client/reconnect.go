@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"sync"
@@ -19,6 +20,9 @@ const (
 	beat = time.Second
 	// A link is pinged after so many silent beats, and given up after so many.
 	beatsToPing, beatsToDeath = 3, 8
+
+	// insistTime outlasts the takeover of a dead node's room, and an election in NATS.
+	insistTime = 15 * time.Second
 )
 
 // stayConnected serves one link after another until the client ends.
@@ -114,7 +118,7 @@ func (c *Client) heartbeat(ctx context.Context, l *link) {
 // this one. A passing refusal is left for the next beat. The caller holds mu.
 func (c *Client) rewatch() {
 	for _, t := range c.topics {
-		if c.link == nil || t.live || t.view == nil || c.link.nextOp(t.name) != "" {
+		if c.link == nil || t.live || t.view == nil || c.link.awaitsWatch(t.name) {
 			continue
 		}
 		_ = c.link.send(wire.Request{Op: "watch", Topic: t.name}, func(answer wire.Message) {
@@ -122,5 +126,20 @@ func (c *Client) rewatch() {
 				c.drop(t, ErrGone)
 			}
 		})
+	}
+}
+
+// insist makes a request that is safe to repeat, and again each beat while the answer is "unavailable".
+func insist(ctx context.Context, ask func(context.Context, wire.Request) (wire.Message, error), request wire.Request) (wire.Message, error) {
+	for began := time.Now(); ; {
+		answer, err := ask(ctx, request)
+		if !errors.Is(err, wire.ErrUnavailable) || time.Since(began) >= insistTime {
+			return answer, err
+		}
+		select {
+		case <-ctx.Done():
+			return answer, fmt.Errorf("%w: %w", ctx.Err(), err)
+		case <-time.After(beat):
+		}
 	}
 }

@@ -13,9 +13,9 @@ type Room[S any] struct {
 	*Feed[wire.Room[S]]
 }
 
-// Open watches the player's solo room of a game, and makes it the first time.
+// Open watches the player's solo room of a game, and makes it the first time. It waits as [Watch] does.
 func Open[S any](ctx context.Context, c *Client, game string) (*Room[S], error) {
-	answer, err := c.change(ctx, wire.Request{Op: "open", Game: game})
+	answer, err := insist(ctx, c.change, wire.Request{Op: "open", Game: game})
 	if err != nil {
 		return nil, err
 	}
@@ -23,6 +23,7 @@ func Open[S any](ctx context.Context, c *Client, game string) (*Room[S], error) 
 }
 
 // Watch watches a room by its id: from the player's seat if they have one, and otherwise as a spectator.
+// While the answer is [wire.ErrUnavailable], as when a node of a cluster has died, it asks again for 15 seconds.
 func Watch[S any](ctx context.Context, c *Client, room string) (*Room[S], error) {
 	if room == wire.TopicMe || room == wire.TopicLobby {
 		return nil, wire.ErrNotFound.Errorf("The topic %q is not a room.", room)
