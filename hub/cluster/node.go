@@ -130,8 +130,10 @@ func (n *node) Withdraw() { n.relay.Withdraw() }
 func (n *node) Leave() {
 	ctx, cancel := context.WithTimeout(context.Background(), farewellTime)
 	defer cancel()
+	n.relay.SayGoodbye()
+	n.bus.Flush(ctx)
 	if err := n.leases.Leave(ctx); err != nil {
-		n.log.Warn("cannot give up the lease, so the other nodes will wait for it to lapse", "error", err)
+		n.log.Warn("cannot give up the lease", "error", err)
 	}
 }
 

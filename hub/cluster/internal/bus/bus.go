@@ -15,13 +15,14 @@ const backlog = 1 << 15
 
 // envelope with no body is a beat, which shows a loss that no other message follows.
 type envelope[T any] struct {
-	to   string
-	From string `json:"from"`
-	Seq  uint64 `json:"seq"`
-	Body *T     `json:"body,omitempty"`
+	to      string
+	reached chan struct{} // set in a mark that Flush waits for, which is not sent
+	From    string        `json:"from"`
+	Seq     uint64        `json:"seq"`
+	Body    *T            `json:"body,omitempty"`
 }
 
-// Bus is one node's end. It is safe for concurrent use, and only Run waits.
+// Bus is one node's end. It is safe for concurrent use, and only Run and Flush wait.
 type Bus[T any] struct {
 	conn           *nats.Conn
 	subjects, self string
@@ -60,7 +61,7 @@ func (b *Bus[T]) Send(to string, message *T) {
 	defer b.mu.Unlock()
 	b.sent[to]++
 	select {
-	case b.outgoing <- &envelope[T]{to, b.self, b.sent[to], message}:
+	case b.outgoing <- &envelope[T]{to: to, From: b.self, Seq: b.sent[to], Body: message}:
 	default:
 	}
 }
@@ -74,12 +75,28 @@ func (b *Bus[T]) Skip() {
 	}
 }
 
+// Flush returns once all that was queued has been handed to the connection, or ctx has ended.
+func (b *Bus[T]) Flush(ctx context.Context) {
+	mark := &envelope[T]{reached: make(chan struct{})}
+	for outgoing := b.outgoing; ; outgoing = nil {
+		select {
+		case outgoing <- mark:
+		case <-mark.reached:
+			return
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // Run sends what is queued, until ctx ends.
 func (b *Bus[T]) Run(ctx context.Context) {
 	for {
 		select {
 		case e := <-b.outgoing:
-			if data, err := json.Marshal(e); err == nil {
+			if e.reached != nil {
+				close(e.reached)
+			} else if data, err := json.Marshal(e); err == nil {
 				_ = b.conn.Publish(b.subjects+e.to, data) // a loss shows as a gap
 			}
 		case <-ctx.Done():

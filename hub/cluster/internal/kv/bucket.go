@@ -32,6 +32,7 @@ type Bucket struct {
 	// Reads and Writes count requests.
 	Reads, Writes atomic.Int64
 
+	downSince        atomic.Pointer[time.Time] // while requests reach no leader
 	conn             *nats.Conn
 	kv               jetstream.KeyValue
 	leader           nats.JetStreamContext
@@ -40,22 +41,35 @@ type Bucket struct {
 
 // try sends a request again for as long as it is sure to have had no effect.
 func (b *Bucket) try(ctx context.Context, request func(context.Context) error) error {
-	for end := time.Now().Add(retryTime); ; {
+	for {
 		err := nats.ErrConnectionReconnecting
 		if !b.conn.IsReconnecting() {
 			attempt, cancel := context.WithTimeout(ctx, answerTime)
 			err = request(attempt)
 			cancel()
 		}
-		switch {
+		switch outage := b.noteOutage(undelivered(err)); {
 		case conflict(err):
 			return store.ErrConflict
 		case !Unanswered(err):
 			return err
-		case !undelivered(err) || time.Now().After(end) || !loop.Pause(ctx, retryEvery):
+		case !undelivered(err) || outage > retryTime || !loop.Pause(ctx, retryEvery):
 			return fmt.Errorf("%w: %w", ErrUnreachable, err)
 		}
 	}
+}
+
+// noteOutage returns for how long requests have reached no leader.
+func (b *Bucket) noteOutage(down bool) time.Duration {
+	if !down {
+		b.downSince.Store(nil)
+		return 0
+	}
+	if since := b.downSince.Load(); since != nil {
+		return time.Since(*since)
+	}
+	b.downSince.Store(new(time.Now()))
+	return 0
 }
 
 func (b *Bucket) write(ctx context.Context, request func(context.Context) (uint64, error)) (store.Rev, error) {

@@ -51,7 +51,7 @@ func Bucket(name, subjects string) jetstream.KeyValueConfig {
 type Events interface {
 	// Renewed follows each attempt at a renewal, with the tenure as it then is.
 	Renewed(tenure uint64)
-	// Died says that a node has gone silent, or left. One that was only frozen or cut off may come back.
+	// Died says that a node has gone silent, or left without a goodbye. One that was only frozen or cut off may come back.
 	Died(node string)
 	// Changed says that the live nodes, or their listings, have changed.
 	Changed()

@@ -6,8 +6,10 @@ import (
 	"maps"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
@@ -17,27 +19,36 @@ import (
 // forgetAfter, in renewals, outlasts a dead node's key.
 const forgetAfter = 2 * uint64(keyLife/renewEvery)
 
+// goodbyeTime lets the last messages of a node that has given up its lease arrive first.
+const goodbyeTime = 300 * time.Millisecond
+
 var errUnsure = errors.New("this node cannot renew its own lease")
 
 type peer struct {
 	rev      store.Rev
 	heardAt  uint64 // how many renewals this node had made by then
 	dead     bool
+	departed bool // so that a late renewal does not bring it back
 	listings map[string]wire.Listing
 }
 
 func (l *Leases) overhear(m *nats.Msg) {
 	node := m.Subject[strings.LastIndexByte(m.Subject, '.')+1:]
 	rev, _ := strconv.ParseUint(m.Header.Get(nats.JSSequence), 10, 64) // 0 is ignored as old
-	if kv.Deletes(m.Header) {
-		l.bury(node, func(p *peer) bool {
-			p.rev = max(p.rev, store.Rev(rev))
-			// A key that has only expired says nothing: after a long outage of NATS, they all have.
-			return m.Header.Get("Nats-Marker-Reason") == ""
-		})
-		return
+	switch {
+	case !kv.Deletes(m.Header):
+		l.hear(node, m.Data, store.Rev(rev))
+	case m.Header.Get(jetstream.MarkerReasonHeader) == "": // a key that has only expired says nothing: after a long outage, they all have
+		time.AfterFunc(goodbyeTime, func() { l.bury(node, func(*peer) bool { return true }) })
 	}
-	l.hear(node, m.Data, store.Rev(rev))
+}
+
+// Departed marks a node that has said goodbye. It is not reported as having died.
+func (l *Leases) Departed(node string) {
+	l.mu.Lock()
+	l.peers[node] = &peer{dead: true, departed: true, heardAt: l.renewals}
+	l.mu.Unlock()
+	l.events.Changed()
 }
 
 // lookUp reads a lease that may have been missed.
@@ -61,7 +72,7 @@ func (l *Leases) hear(node string, value []byte, rev store.Rev) {
 	}
 	l.mu.Lock()
 	before := l.peers[node]
-	fresh := before == nil || rev > before.rev
+	fresh := before == nil || (rev > before.rev && !before.departed)
 	changed := fresh && (before == nil || before.dead || !maps.Equal(before.listings, heard.listings))
 	if heard.heardAt = l.renewals; fresh {
 		l.peers[node] = heard

@@ -116,7 +116,7 @@ func (g *guest) play(m *Message) {
 		request.Re, answer.Summary = 0, &request.Summary
 	}
 	request.Done = func(answered bool, err error) {
-		if answer.Fault = faultOf(err); !answered {
+		if answer.Fault = faultOf(err); !answered || request.Re == 0 {
 			g.send(answer)
 		}
 	}

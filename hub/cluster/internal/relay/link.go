@@ -49,6 +49,12 @@ func (m *mirror) cut() {
 	m.refuseAll(&m.sent, errOutOfReach)
 }
 
+// recall is cut for an owner that has acted on none of those calls, which wait for the next.
+func (m *mirror) recall() {
+	m.sent, m.waiting = nil, append(m.sent, m.waiting...)
+	m.cut()
+}
+
 func (m *mirror) detach() {
 	if m.owner != "" {
 		m.send(&Message{Kind: kindDetach})

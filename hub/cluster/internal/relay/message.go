@@ -47,6 +47,7 @@ const (
 	kindAnswer = "answer"
 	kindMoved  = "moved" // look for the owner again
 	kindReset  = "reset" // all of the receiver's links to the sender are gone
+	kindBye    = "bye"   // the sender has left, and the requests that it has not answered had no effect
 )
 
 // fault is an error between nodes.

@@ -104,20 +104,24 @@ func (r *Relay) Receive(from string, message *Message) {
 			m.inbox.Post(func() { m.receive(message) })
 		}
 	case kindReset:
-		r.relinkFrom(from)
+		r.relinkFrom(from, (*mirror).cut)
+	case kindBye:
+		r.leases.Departed(from)
+		r.host.dismiss(from)
+		r.relinkFrom(from, (*mirror).recall)
 	}
 }
 
 // Reset ends every link to and from a node that has died, or whose messages were lost. If it lives, they are made again.
 func (r *Relay) Reset(node string) {
 	r.host.dismiss(node)
-	r.relinkFrom(node)
+	r.relinkFrom(node, (*mirror).cut)
 }
 
-func (r *Relay) relinkFrom(node string) {
+func (r *Relay) relinkFrom(node string, unlink func(*mirror)) {
 	r.tellMirrors(func(m *mirror) {
 		if m.owner == node {
-			m.cut()
+			unlink(m)
 		}
 	})
 }
@@ -135,6 +139,15 @@ func (r *Relay) Lapsed() {
 func (r *Relay) Withdraw() {
 	r.withdrawn.Store(true)
 	r.tellMirrors(func(*mirror) {})
+}
+
+// SayGoodbye lets the other nodes take this one's rooms, whose loops must have ended.
+func (r *Relay) SayGoodbye() {
+	for node := range r.leases.Live() {
+		if node != r.leases.Node() {
+			r.bus.Send(node, &Message{Kind: kindBye})
+		}
+	}
 }
 
 // Close ends every mirror. No connection may be left.
