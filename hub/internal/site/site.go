@@ -32,7 +32,7 @@ var typeComments = regexp.MustCompile(`(?ms)^ *(/\*\*.*?\*/)?`)
 
 // Site is the client's files. It is safe for concurrent use.
 type Site struct {
-	files map[string]*file
+	files map[string]func() *file // each is prepared on first use
 }
 
 type file struct {
@@ -43,7 +43,7 @@ type file struct {
 
 // New reads the files, and tells the page the path that it is under and the origin for links that players share.
 func New(files fs.FS, prefix, publicURL string) (*Site, error) {
-	s := &Site{files: map[string]*file{}}
+	s := &Site{files: map[string]func() *file{}}
 	return s, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -54,15 +54,15 @@ func New(files fs.FS, prefix, publicURL string) (*Site, error) {
 			const meta = `<meta name="public-url" content="`
 			content = bytes.Replace(content, []byte(meta), []byte(meta+html.EscapeString(publicURL)), 1)
 		}
-		if path.Ext(name) == ".js" {
-			content = typeComments.ReplaceAll(content, nil)
-		}
-		s.files[name] = newFile(name, content)
+		s.files[name] = sync.OnceValue(func() *file { return newFile(name, content) })
 		return err
 	})
 }
 
 func newFile(name string, content []byte) *file {
+	if path.Ext(name) == ".js" {
+		content = typeComments.ReplaceAll(content, nil)
+	}
 	return &file{name: name, etag: ids.Derive(string(content)), plain: content, gzipped: sync.OnceValue(func() []byte {
 		var packed bytes.Buffer
 		w, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // nothing fails in memory
@@ -77,18 +77,18 @@ func (s *Site) ServePage(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "private, no-cache") // it may carry a new player's cookie
 	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
 	w.Header().Set("Referrer-Policy", "same-origin") // an invite's address is a secret
-	s.files[pageName].serve(w, r)
+	s.files[pageName]().serve(w, r)
 }
 
 // ServeFile serves the file named by the path value "file".
 func (s *Site) ServeFile(w http.ResponseWriter, r *http.Request) {
 	f, exists := s.files[r.PathValue("file")]
-	if !exists || f.name == pageName {
+	if !exists || f().name == pageName {
 		http.NotFound(w, r)
 		return
 	}
 	w.Header().Set("Cache-Control", "no-cache")
-	f.serve(w, r)
+	f().serve(w, r)
 }
 
 func (f *file) serve(w http.ResponseWriter, r *http.Request) {
