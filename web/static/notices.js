@@ -5,6 +5,9 @@ const TOAST_MS = 6000;
 let toastTimer = 0;
 let screenTitle = "";
 let callToAction = "";
+let link = { status: /** @type {Status} */ ("online"), reason: "" };
+let waitingForGame = false;
+const outages = new EventTarget();
 
 /** Shows a passing message, and reads it to screen readers. @param {string} text */
 export function toast(text) {
@@ -30,14 +33,34 @@ export function announce(text) {
 
 /** @param {Status} status @param {string} reason */
 export function showStatus(status, reason) {
+  link = { status, reason };
+  if (status !== "online") outages.dispatchEvent(new Event("outage"));
+  showBanner();
+}
+
+/** Calls back whenever the link is found to be down. @param {AbortSignal} signal @param {() => void} listener */
+export function onOutage(signal, listener) {
+  outages.addEventListener("outage", listener, { signal });
+}
+
+/** Says that the screen's game is out of reach, though the link may be up. @param {boolean} waiting */
+export function showWaiting(waiting) {
+  if (waiting === waitingForGame) return;
+  waitingForGame = waiting;
+  showBanner();
+}
+
+function showBanner() {
+  const state = link.status === "online" && waitingForGame ? "waiting" : link.status;
   const texts = {
     online: "",
-    reconnecting: `Reconnecting… ${reason}`,
-    closed: `Disconnected. Reload the page to go on. ${reason}`,
+    waiting: "Waiting for the game…",
+    reconnecting: `Reconnecting… ${link.reason}`,
+    closed: `Disconnected. Reload the page to go on. ${link.reason}`,
   };
-  setText(document, "#link-status span", texts[status]);
-  setShown(document, "#link-status span", status !== "online");
-  document.body.dataset.link = status;
+  setText(document, "#link-status span", texts[state]);
+  setShown(document, "#link-status span", state !== "online");
+  document.body.dataset.link = state;
 }
 
 /** Names the screen in the tab's title. @param {string} title */

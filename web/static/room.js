@@ -1,10 +1,15 @@
 /** @import { GameScreen, Lobby, Room, Screen } from "./types.js" */
-/** @import { Connection, RequestError } from "./throwdown.js" */
+/** @import { Connection, Subscription } from "./throwdown.js" */
 import { setText } from "./dom.js";
 import { showDuel } from "./duel.js";
+import { onOutage, showWaiting } from "./notices.js";
 import { ownURL } from "./router.js";
 import { follow, mount } from "./screen.js";
 import { showTetris } from "./tetris.js";
+import { RequestError } from "./throwdown.js";
+
+/** How long a screen may stay empty before it says why. */
+const SLOW_MS = 1000;
 
 /** @type {Record<string, GameScreen>} */
 const SCREENS = { rpsls: showDuel, rps: showDuel, tetris: showTetris };
@@ -17,16 +22,37 @@ export function showRoom(screen, subscribe, id) {
   let game = new AbortController();
   /** @type {((view: Room<unknown>) => void) | undefined} */
   let show;
+  // A room whose server has died takes some seconds longer to come back than the link does.
+  let waiting = false;
+  const slow = setTimeout(setWaiting, SLOW_MS, true);
+  onOutage(screen.signal, () => show && setWaiting(true));
+
+  /** @param {boolean} now */
+  function setWaiting(now) {
+    clearTimeout(slow);
+    waiting = now;
+    showWaiting(now);
+  }
+
+  /** Moves made blind would all be played when the game is back. @type {Subscription["request"]} */
+  function request(op, fields) {
+    if (!waiting) return room.request(op, fields);
+    return Promise.reject(new RequestError("offline", "The game is out of reach just now."));
+  }
 
   /** @param {Room<unknown>} view */
   function onView(view) {
+    setWaiting(false);
     const build = SCREENS[view.game] ?? leaveFor(subscribe === screen.server.open ? "" : id);
-    show ??= build({ ...screen, signal: game.signal }, room, view);
+    show ??= build({ ...screen, signal: game.signal }, { ...room, request }, view);
     show(view);
   }
 
   /** @param {RequestError} error */
   function onError({ code, message }) {
+    const willRetry = code === "unavailable" || code === "rate_limited";
+    setWaiting(willRetry);
+    if (willRetry && show) return;
     game.abort();
     game = new AbortController();
     show = undefined;
@@ -34,11 +60,13 @@ export function showRoom(screen, subscribe, id) {
     showDeadEnd(
       screen,
       unknown ? "There is no such game. It may have ended, or the link is incomplete." : message,
+      willRetry ? "One moment" : undefined,
     );
   }
 
   const room = subscribe(id, onView, onError);
   screen.signal.addEventListener("abort", () => {
+    setWaiting(false);
     room.stop();
     game.abort();
   });
@@ -64,7 +92,9 @@ function leaveFor(id) {
   };
 }
 
-/** @param {Screen} screen @param {string} reason */
-export function showDeadEnd(screen, reason) {
-  setText(mount(screen, "dead-end", "Nothing here"), ".reason", reason);
+/** @param {Screen} screen @param {string} reason @param {string} [title] */
+export function showDeadEnd(screen, reason, title = "Nothing here") {
+  const page = mount(screen, "dead-end", title);
+  setText(page, "h1", title);
+  setText(page, ".reason", reason);
 }

@@ -106,7 +106,7 @@ function describe({ you, status }) {
   return {
     ready: "Waiting for the start",
     playing: you ? "Game on" : "Live",
-    paused: "The player is away",
+    paused: you ? "Waiting for the server" : "The player is away",
     over: you ? "Game over" : "Game over. Stay for the next",
   }[status];
 }

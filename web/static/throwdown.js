@@ -33,7 +33,7 @@
  * @property {() => void} close Disconnects for good.
  */
 
-/** @typedef {{topic: string, game?: string, onView: OnView, onError?: OnError}} Watcher */
+/** @typedef {{topic: string, game?: string, onView: OnView, onError?: OnError, retry?: number}} Watcher */
 
 const MAX_MESSAGE_BYTES = 4096;
 const QUIET_MS = 3000;
@@ -254,6 +254,7 @@ class Topics {
 
   /** @param {Watcher} watcher */
   async #attach(watcher) {
+    clearTimeout(watcher.retry);
     if (!this.#watchers.has(watcher)) return;
     try {
       if (watcher.game) {
@@ -279,7 +280,8 @@ class Topics {
 
   /** @param {Watcher} watcher */
   #retry(watcher) {
-    setTimeout(() => this.#attach(watcher), RETRY_MS);
+    clearTimeout(watcher.retry);
+    watcher.retry = setTimeout(() => this.#attach(watcher), RETRY_MS);
   }
 
   /** @param {string} topic */

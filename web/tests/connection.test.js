@@ -156,3 +156,47 @@ test("a close for breaking the rules is final", () => {
   page.dispatchEvent(new Event("online"));
   assert.deepEqual([sockets.length, statuses.at(-1)], [1, "closed"]);
 });
+
+const refuse = (code) => socket().say({ type: "error", re: socket().sent.at(-1).id, code, message: "" });
+
+for (const [op, id] of [
+  ["watch", "r"],
+  ["open", "tetris"],
+]) {
+  test(`an unavailable ${op} is tried again, at one pace however often the link drops`, async () => {
+    const errors = [];
+    server[op](id, assert.fail, ({ code }) => errors.push(code));
+    for (let drops = 0; drops < 3; drops++) {
+      refuse("unavailable");
+      await settled();
+      socket().onclose({ code: 1013, reason: "" });
+      mock.timers.tick(250);
+      socket().greet();
+    }
+    refuse("unavailable");
+    await settled();
+    mock.timers.tick(2000);
+    assert.deepEqual(socket().requests(), [`${op} ${id}`, `${op} ${id}`]);
+    assert.deepEqual(errors, Array(4).fill("unavailable"));
+  });
+}
+
+test("an answer may take long, as long as pings are answered", async () => {
+  const answer = server.request("act");
+  for (let seconds = 3; seconds <= 12; seconds += 3) {
+    mock.timers.tick(3000);
+    socket().say({ type: "ok", re: socket().sent.at(-1).id });
+  }
+  socket().say({ type: "ok", re: 1 });
+  assert.equal((await answer).type, "ok");
+  assert.deepEqual(statuses, ["online"]);
+});
+
+test("a state that nobody asked for replaces the view", () => {
+  const views = [];
+  server.watch("r", (view) => views.push(view));
+  socket().say({ type: "state", topic: "r", seq: 1, data: { a: 1 } });
+  socket().say({ type: "state", topic: "r", seq: 2, data: { b: 1 } });
+  socket().say({ type: "patch", topic: "r", seq: 3, data: { c: 1 } });
+  assert.deepEqual(views.at(-1), { b: 1, c: 1 });
+});

@@ -1,26 +1,11 @@
 import { expectScores, playRound, prompt, reveal, startMatch } from "./support/duel.js";
 import { button, expect, nameField, test } from "./support/fixtures.js";
+import { banner, expectReconnecting, markPages } from "./support/outage.js";
 import { expectDrawn, placed, press, start, wiretap } from "./support/tetris.js";
 
 test.use({ outages: true });
 
-const banner = (page) => page.locator("#link-status span");
 const moves = (tap) => tap.sent.filter(({ op }) => op === "act");
-
-async function expectReconnecting(...pages) {
-  for (const page of pages) await expect(banner(page)).toContainText("Reconnecting", { timeout: 10_000 });
-}
-
-/** Marks the pages, and returns a check that they are connected again without having been reloaded. */
-async function markPages(...pages) {
-  for (const page of pages) await page.evaluate(() => Object.assign(window, { marked: true }));
-  return async () => {
-    for (const page of pages) {
-      await expect(banner(page)).toBeHidden({ timeout: 20_000 });
-      expect(await page.evaluate(() => window.marked)).toBe(true);
-    }
-  };
-}
 
 for (const signal of ["SIGTERM", "SIGKILL"]) {
   test(`after ${signal} a match goes on with its score and its waiting pick`, async ({ visit, daemon }) => {

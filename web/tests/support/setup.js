@@ -7,15 +7,17 @@ import { chromium } from "@playwright/test";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 
-/** Builds the server and finds a browser. The workers learn of both through the environment. */
+/** Builds the server and NATS, and finds a browser. The workers learn of them through the environment. */
 export default function setup() {
   process.env.THROWDOWN_BROWSER = chooseBrowser();
+  const cwd = fileURLToPath(new URL("../../..", import.meta.url));
   const folder = mkdtempSync(join(tmpdir(), "throwdown-build-"));
   process.env.THROWDOWN_TEST_BINARY = join(folder, "throwdown.exe"); // Windows needs the suffix; others ignore it
   execFileSync("go", ["build", "-o", process.env.THROWDOWN_TEST_BINARY, "./cmd/throwdown"], {
-    cwd: fileURLToPath(new URL("../../..", import.meta.url)),
+    cwd,
     stdio: "inherit",
   });
+  process.env.THROWDOWN_TEST_NATS = `${execFileSync("go", ["tool", "-n", "nats-server"], { cwd })}`.trim();
   return () => rmSync(folder, { recursive: true });
 }
 
