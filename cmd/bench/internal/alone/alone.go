@@ -29,6 +29,7 @@ var Workloads = []Workload{
 	workload("reconnect", 3*time.Second, measureReconnect),
 	workload("lobby", 10*time.Second, measureLobby),
 	workload("matches", 20*time.Second, measureMatches),
+	workload("cluster", 5*time.Second, measureCluster),
 	workload("churn", 20*time.Minute, measureChurn),
 }
 

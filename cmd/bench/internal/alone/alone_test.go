@@ -55,3 +55,13 @@ func TestARefusalOrALostConnectionFailsTheLoad(t *testing.T) {
 		require.ErrorContains(t, Load(t.Context(), mock.URL, 1, time.Second, io.Discard), want)
 	}
 }
+
+func TestACostSumsTheNodesAndLeavesOutTheIdleCluster(t *testing.T) {
+	total := tally{elapsed: 10}
+	for range 2 {
+		total.addMetrics("# HELP\n" + sentToNATS + " 130\n" + bucketReads + "{bucket=\"store\"} 20\n" + bucketReads + "{bucket=\"leases\"} 5\n")
+	}
+	figures := cost{units: 100, total: total, idle: tally{elapsed: 5, sentToNATS: 30}}.figures()
+	assert.Contains(t, figures, note("messages to NATS", "2.00"))
+	assert.Contains(t, figures, note("reads", "0.500"))
+}

@@ -44,6 +44,7 @@ type conn struct {
 	socket         *websocket.Conn
 	player, cookie string
 	frames         atomic.Int64
+	boards         atomic.Int64 // the frames that changed placed cells
 	// mayEnd is set before a close that is no failure. Once ended is closed, cause says why.
 	mayEnd atomic.Bool
 	ended  chan struct{}
@@ -115,6 +116,9 @@ func (c *conn) read() error {
 			return err
 		}
 		c.frames.Add(1)
+		if bytes.Contains(frame.Bytes(), []byte(`"rows":`)) {
+			c.boards.Add(1)
+		}
 		if slices.ContainsFunc(telling, func(mark []byte) bool { return bytes.Contains(frame.Bytes(), mark) }) {
 			seen = message{Data: seen.Data}
 			if c.trial.check(json.Unmarshal(frame.Bytes(), &seen)) {

@@ -20,14 +20,7 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 	defer s.profile("matches", d)()
 	commitP99, busy := s.p99From("throwdown_store_latency_seconds"), s.busyFrom()
 	var took delays
-	var picking sync.WaitGroup
-	for i, m := range matches {
-		picking.Go(func() {
-			t.rest(time.Duration(i) * time.Second / time.Duration(n))
-			m.playRounds(d, &took)
-		})
-	}
-	picking.Wait()
+	playMatches(matches, d, &took)
 
 	results := took.take()
 	share, result, commit := busy(), percentile(results, 99), commitP99()
@@ -38,6 +31,18 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 		note("the median and the slowest result", millis(percentile(results, 50))+", "+millis(percentile(results, 100))),
 		note("rounds played", fmt.Sprintf("%d, core %s busy", len(results), percent(share))),
 	}
+}
+
+// playMatches spreads the matches' rounds evenly over the second.
+func playMatches(matches []match, d time.Duration, took *delays) {
+	var picking sync.WaitGroup
+	for i, m := range matches {
+		picking.Go(func() {
+			m.host.trial.rest(time.Duration(i) * time.Second / time.Duration(len(matches)))
+			m.playRounds(d, took)
+		})
+	}
+	picking.Wait()
 }
 
 // playRounds picks every half second for d. A pick that is due before the last has been answered

@@ -13,7 +13,7 @@ import (
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
 )
 
-// server is a Throwdown with default flags, which its trial stops.
+// server is a Throwdown that its trial stops.
 type server struct {
 	*proc.Server
 	trial  *trial
@@ -21,8 +21,8 @@ type server struct {
 }
 
 // serve returns nil if the trial has failed.
-func (t *trial) serve() *server {
-	process, err := proc.Start(t.ctx, proc.Throwdown())
+func (t *trial) serve(flags ...string) *server {
+	process, err := proc.Start(t.ctx, proc.Throwdown(flags...))
 	if err != nil {
 		t.fail(err)
 		return nil

@@ -77,14 +77,17 @@ func (t *trial) schedule(perSecond float64, d time.Duration, step func(i int)) {
 }
 
 // gather makes n of something, many at a time so that they share the store's commits.
-func gather[T any](n int, one func() T) []T {
+func gather[T any](n int, one func() T) []T { return gatherEach(n, func(int) T { return one() }) }
+
+// gatherEach is gather that tells each its number.
+func gatherEach[T any](n int, one func(i int) T) []T {
 	const atOnce = 200
 	all := make([]T, n)
 	var workers sync.WaitGroup
 	for first := range atOnce {
 		workers.Go(func() {
 			for i := first; i < n; i += atOnce {
-				all[i] = one()
+				all[i] = one(i)
 			}
 		})
 	}

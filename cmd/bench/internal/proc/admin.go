@@ -14,7 +14,7 @@ import (
 func (s *Server) Admin(ctx context.Context, path string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
-	return get(ctx, s.AdminURL+path)
+	return Get(ctx, s.AdminURL+path)
 }
 
 // CheckStore returns an error if any write has failed: a ticking game plays on regardless, and would look cheap.
@@ -29,7 +29,8 @@ func (s *Server) CheckStore(ctx context.Context) error {
 	return err
 }
 
-func get(ctx context.Context, url string) ([]byte, error) {
+// Get returns a page, and keeps no connection.
+func Get(ctx context.Context, url string) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err

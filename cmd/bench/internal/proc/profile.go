@@ -24,7 +24,7 @@ func (s *Server) Profile(ctx context.Context, dir, name string, window time.Dura
 }
 
 func download(ctx context.Context, url, path string) error {
-	data, err := get(ctx, url)
+	data, err := Get(ctx, url)
 	if err != nil {
 		return err
 	}

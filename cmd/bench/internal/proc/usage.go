@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"runtime"
 	"strconv"
@@ -52,6 +53,21 @@ func (s *Server) CPU() time.Duration { return cpu(s.cmd.Process.Pid) }
 
 // OwnCPU is the same for this process.
 func OwnCPU() time.Duration { return cpu(os.Getpid()) }
+
+// Pid is the id of the server's process.
+func (s *Server) Pid() int { return s.cmd.Process.Pid }
+
+// ThreadCPU is the time that a process's living threads have run. Unlike CPU, it is not rounded to 10 ms.
+func ThreadCPU(pid int) (sum time.Duration) {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, file := range files {
+		var ran time.Duration
+		text, _ := os.ReadFile(file) //nolint:gosec // of /proc
+		_, _ = fmt.Sscan(string(text), &ran)
+		sum += ran
+	}
+	return sum
+}
 
 // RSS is the server's resident memory in bytes, or 0 once it has exited.
 func (s *Server) RSS() int64 { return stat(s.cmd.Process.Pid, 24) * int64(os.Getpagesize()) }
