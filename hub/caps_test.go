@@ -30,7 +30,7 @@ func turnedAway(browser *hubtest.Browser) string {
 func oneConnPerAddress(c *hub.Config) { c.MaxConnsPerAddr = 1 }
 
 func TestMaxConnsHoldsForEverybodyUntilOneLeaves(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(t *testing.T, s *server) {
 		ada, bo := s.Player("Ada"), s.from("192.0.2.1").Tab()
 		assert.Contains(t, turnedAway(s.Browser()), "full")
 		assert.Contains(t, turnedAway(s.from("192.0.2.2")), "full")
@@ -55,7 +55,7 @@ func TestByDefault200PeopleBehindOneRouterJoinAtOnce(t *testing.T) {
 }
 
 func TestConnectionsAreCappedForEachAddress(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(t *testing.T, s *server) {
 		for address, alias := range map[string]string{
 			"192.0.2.1":       "::ffff:192.0.2.1",
 			"192.0.2.2":       "198.51.100.9, 192.0.2.2:4711, 127.0.0.1", // what a client claims comes first
@@ -73,7 +73,7 @@ func TestConnectionsAreCappedForEachAddress(t *testing.T) {
 }
 
 func TestNewPlayersAreCappedForEachAddress(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(t *testing.T, s *server) {
 		known := s.from("2001:db8::1").Tab()
 		assert.NotEmpty(t, s.from("2001:db8::2").Get("/").Cookies)
 		late := s.from("2001:db8::3")
@@ -99,7 +99,7 @@ func TestLoopbackIsExemptFromTheCapsOnAddresses(t *testing.T) {
 }
 
 func TestOnlyATrustedProxyMayNameTheClient(t *testing.T) {
-	scenario(t, func(_ *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(_ *testing.T, s *server) {
 		peerIs := func(peer string) {
 			h := s.hub
 			s.Swap(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

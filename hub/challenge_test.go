@@ -98,7 +98,7 @@ func TestYouCannotChallengeYourselfOrSomeoneOffline(t *testing.T) {
 		bo.Close()
 		settle()
 		ada.Refused("not_allowed", challenge(bo))
-		pass(time.Hour)
+		pass(s.aLongWhile())
 		ada.Refused("not_allowed", challenge(bo))
 		ada.Has("me", `{"challenges":{}}`)
 	})

@@ -23,7 +23,13 @@ func ticksOnTime(t *testing.T, seconds int, player *tab) {
 	}
 }
 
-func (s *server) readiness() int { return s.Browser().Get("/readyz").Status }
+// readiness is the worst status of /readyz, since each node of a cluster answers for itself.
+func (s *server) readiness() (status int) {
+	for range s.admins {
+		status = max(status, s.Browser().Get("/readyz").Status)
+	}
+	return status
+}
 
 func TestTetrisTicksOnTimeWithASlowDisk(t *testing.T) {
 	scenario(t, func(t *testing.T, s *server) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -35,7 +36,7 @@ type disk struct {
 func (d *disk) set(f fault) { d.fault.Store(&f) }
 
 func (d *disk) wrap(s store.Store) store.Store {
-	d.Store = s
+	d.Store = s // in a cluster, the last node's
 	return faultyStore{s, d}
 }
 
@@ -63,13 +64,25 @@ func (s faultyStore) Put(ctx context.Context, key string, value []byte, rev stor
 	return rev, err
 }
 
-// metric returns a sample, named as /metrics names it but for the "throwdown_".
-func (s *server) metric(name string) float64 {
-	response := httptest.NewRecorder()
-	s.hub.Admin().ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/metrics", nil))
-	_, rest, found := strings.Cut(response.Body.String(), "\nthrowdown_"+name+" ")
+// metric returns a sample, named as /metrics names it but for the "throwdown_". In a cluster it is the nodes' sum.
+func (s *server) metric(name string) (sum float64) {
+	found := false
+	for _, admin := range s.admins {
+		value, has := sample(s.t, admin, name)
+		sum, found = sum+value, found || has
+	}
 	require.True(s.t, found, "no metric %s", name)
+	return sum
+}
+
+func sample(t *testing.T, admin http.Handler, name string) (value float64, found bool) {
+	response := httptest.NewRecorder()
+	admin.ServeHTTP(response, httptest.NewRequest(http.MethodGet, "/metrics", nil))
+	_, rest, found := strings.Cut(response.Body.String(), "\nthrowdown_"+name+" ")
+	if !found {
+		return 0, false
+	}
 	value, err := strconv.ParseFloat(strings.Fields(rest)[0], 64)
-	require.NoError(s.t, err)
-	return value
+	require.NoError(t, err)
+	return value, true
 }

@@ -56,7 +56,7 @@ func TestEachAbsenceStartsTheClockAfresh(t *testing.T) {
 			bo.OK(watch(room))
 			ada.Sees(room, bothPresent)
 		}
-		pass(time.Hour)
+		pass(s.aLongWhile())
 		ada.Has(room, bothPresent)
 	})
 }

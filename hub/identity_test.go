@@ -23,7 +23,7 @@ func TestANewPlayerHasAnIDAndAName(t *testing.T) {
 		player.Is("me", `{"id":%q,"name":%q,"rooms":{},"challenges":{}}`, player.ID, given)
 
 		player.Close()
-		pass(time.Hour)
+		pass(s.aLongWhile())
 		player.NewTab().Has("me", `{"id":%q,"name":%q}`, player.ID, given)
 	})
 }
@@ -112,7 +112,7 @@ func TestACorruptOrForeignCookieMakesANewPlayer(t *testing.T) {
 }
 
 func TestTheCookieDoesNotExpire(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, takesHours, func(t *testing.T, s *server) {
 		ada := s.Player("Ada")
 		s.stop()
 		pass(400 * 24 * time.Hour)

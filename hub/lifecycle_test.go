@@ -120,7 +120,7 @@ func TestNobodyForfeitsForTheTimeThatTheServerWasDown(t *testing.T) {
 		bo.Drop()
 		pass(grace - time.Second)
 		s.stop()
-		pass(time.Hour)
+		pass(s.aLongWhile())
 		s.start()
 		ada = ada.NewTab()
 		ada.OK(watch(room))

@@ -51,7 +51,7 @@ func TestMovesAndPingsAreLimitedPerConnection(t *testing.T) {
 }
 
 func TestOtherRequestsAreLimitedPerPlayer(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(t *testing.T, s *server) {
 		one := s.Browser().Tab()
 		two := one.NewTab()
 		assert.Equal(t, 60, succeeding(one, 60, find("a")))
@@ -65,7 +65,7 @@ func TestOtherRequestsAreLimitedPerPlayer(t *testing.T) {
 }
 
 func TestReconnectingDoesNotRefillAPlayersRate(t *testing.T) {
-	scenario(t, func(_ *testing.T, s *server) {
+	oneMachineScenario(t, countsPerNode, func(_ *testing.T, s *server) {
 		ada := s.Player("Ada")
 		succeeding(ada, 100, find("a"))
 		ada.Close()

@@ -83,7 +83,7 @@ func TestTetrisIsListedOnlyWhilePlaying(t *testing.T) {
 		ada, bo := s.Player("Ada"), s.spectator("lobby")
 		ada.OK(open("rpsls"))
 		room := ada.OK(open("tetris")).Topic
-		pass(2 * time.Second)
+		pass(s.lobbyTime())
 		bo.Has("lobby", `{"rooms":{}}`)
 
 		ada.OK(start(room))
@@ -106,14 +106,14 @@ func TestTheLobbyHolds50PlayersAndThe50MostWatchedRooms(t *testing.T) {
 			rooms = append(rooms, playTetris(s.Browser().Tab()))
 		}
 		fan := s.spectator("lobby")
-		pass(2 * time.Second)
+		pass(s.lobbyTime())
 		listed := fan.Keys("lobby", "rooms")
 		unlisted := slices.DeleteFunc(rooms, func(room string) bool { return slices.Contains(listed, room) })
 		require.Len(t, unlisted, 6)
 		for _, room := range unlisted {
 			fan.OK(watch(room))
 		}
-		pass(2 * time.Second)
+		pass(s.lobbyTime())
 
 		fan.Has("lobby", `{"online":57}`)
 		assert.Len(t, fan.Keys("lobby", "players"), 50)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -24,7 +23,7 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 const grace = 40 * time.Second
 
-// server is a hub on a fake clock, reached over in-memory connections.
+// server is a hub, or a cluster of them, on a fake clock, reached over in-memory connections.
 type server struct {
 	*hubtest.Server
 	t      *testing.T
@@ -34,14 +33,12 @@ type server struct {
 	hub    interface {
 		http.Handler
 		Shutdown(ctx context.Context) error
-		Admin() http.Handler
 	}
-}
+	admins []http.Handler
 
-// scenario runs play against a new server, in a bubble of its own.
-func scenario(t *testing.T, play func(t *testing.T, s *server), changes ...func(*hub.Config)) {
-	t.Parallel()
-	synctest.Test(t, func(t *testing.T) { play(t, newServer(t, changes...)) })
+	// These are nil on one machine.
+	nats  *hubtest.NATS
+	nodes *nodes
 }
 
 // newServer is the only place that knows how a server is made.
@@ -58,6 +55,9 @@ func newServer(t *testing.T, changes ...func(*hub.Config)) *server {
 	for _, change := range changes {
 		change(&s.config)
 	}
+	if *onNodes {
+		s.nats = hubtest.StartNATS(t)
+	}
 	s.Server = hubtest.Serve(t, http.NotFoundHandler())
 	s.start()
 	t.Cleanup(func() {
@@ -70,10 +70,15 @@ func newServer(t *testing.T, changes ...func(*hub.Config)) *server {
 }
 
 func (s *server) start() {
-	h, err := hub.NewWrapped(s.config, s.disk.wrap)
-	require.NoError(s.t, err)
-	s.hub = h
-	s.Swap(h)
+	if s.nats != nil {
+		s.nodes = s.join()
+		s.hub, s.admins = s.nodes, s.nodes.admins()
+	} else {
+		h, err := hub.NewWrapped(s.config, s.disk.wrap)
+		require.NoError(s.t, err)
+		s.hub, s.admins = h, []http.Handler{h.Admin()}
+	}
+	s.Swap(s.hub)
 }
 
 func (s *server) stop() {

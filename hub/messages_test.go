@@ -146,8 +146,10 @@ func TestAReaderThatStallsCatchesUp(t *testing.T) {
 		bo.Stall()
 		for range 15 {
 			for range 45 {
-				ada.OK(act(room, "right"))
-				ada.OK(act(room, "left"))
+				for _, move := range []string{"right", "left"} {
+					ada.OK(act(room, move))
+					settle() // or the two could merge into no patch at all
+				}
 			}
 			pass(time.Second)
 		}

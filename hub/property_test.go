@@ -20,7 +20,7 @@ func TestStatePlusPatchesEqualsAFreshStateForEveryAudience(t *testing.T) {
 					}
 					pass(2 * time.Second)
 					for _, player := range c.tabs {
-						agreesWithAFreshTab(t, player)
+						agreesWithAFreshTab(t, s, player)
 					}
 				}
 			})
@@ -28,14 +28,13 @@ func TestStatePlusPatchesEqualsAFreshStateForEveryAudience(t *testing.T) {
 	}
 }
 
-func agreesWithAFreshTab(t *testing.T, player *tab) {
+func agreesWithAFreshTab(t *testing.T, s *server, player *tab) {
 	t.Helper()
 	fresh := player.NewTab()
 	defer fresh.Close()
 	for _, topic := range player.Topics() {
 		patched := player.View(topic)
-		fresh.OK(watch(topic))
-		require.JSONEq(t, fresh.View(topic), patched, topic)
+		require.JSONEq(t, s.freshView(player, fresh, topic), patched, topic)
 	}
 }
 

@@ -56,7 +56,7 @@ func TestARecordLeavesOutBlockedMovesAndPauses(t *testing.T) {
 		ada.OK(watch(room))
 		pass(time.Second)
 		s.restart()
-		pass(time.Hour)
+		pass(s.aLongWhile())
 		ada = ada.NewTab()
 		ada.OK(watch(room))
 		bo := s.spectator(room)

@@ -103,8 +103,13 @@ func TestAPlayerPutBackInTheQueueMeetsOneWhoCameMeanwhile(t *testing.T) {
 		settle()
 		s.disk.set(fault{})
 		cy.OK(quickMatch())
-		cy.Sees("me", `{"queue":null}`)
-		assert.Len(t, cy.Keys("me", "rooms"), 1)
+		opponent := cy
+		if s.nodes != nil { // a cluster puts nobody back: the pair is in the store, and any node tries its match again
+			opponent = bo
+		}
+		opponent.Sees("me", `{"queue":null}`)
+		require.Len(t, opponent.Keys("me", "rooms"), 1)
+		ada.Sees("me", `{"queue":null,"rooms":{%q:{"game":"rpsls"}}}`, opponent.Keys("me", "rooms")[0])
 	})
 }
 

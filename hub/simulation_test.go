@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 	"testing/cryptotest"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -37,7 +36,7 @@ func TestSimulation(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Logf("to replay: go test ./hub -run TestSimulation -sim.seed=%d -sim.seeds=1", seed)
 			cryptotest.SetGlobalRandom(t, seed)
-			synctest.Test(t, func(t *testing.T) { simulate(t, seed) })
+			inBothModes(t, func(t *testing.T) { simulate(t, seed) })
 		})
 	}
 }
@@ -182,5 +181,7 @@ func bubbleGoroutines() []string {
 	settle()
 	stacks := make([]byte, 4<<20)
 	all := strings.Split(string(stacks[:runtime.Stack(stacks, true)]), "\n\n")
-	return slices.DeleteFunc(all, func(stack string) bool { return !strings.Contains(stack, "synctest bubble") })
+	return slices.DeleteFunc(all, func(stack string) bool {
+		return !strings.Contains(stack, "synctest bubble") || strings.Contains(stack, "created by github.com/nats-io/nats-server")
+	})
 }

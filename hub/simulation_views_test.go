@@ -19,8 +19,7 @@ func (sim *simulation) checkViewsAgreeWithTheServer() {
 	for i, tab := range tabs {
 		fresh := tab.NewTab()
 		for _, topic := range tab.Topics() {
-			fresh.OK(watch(topic))
-			require.JSONEq(sim.t, fresh.View(topic), patched[i][topic], "a view of %s is not the server's", topic)
+			require.JSONEq(sim.t, sim.freshView(tab, fresh, topic), patched[i][topic], "a view of %s is not the server's", topic)
 		}
 		fresh.Drop()
 	}

@@ -87,3 +87,19 @@ func winRounds(rounds int, room string, winner, loser *tab) {
 
 // untilStacked is longer than any Tetris game that is left alone.
 const untilStacked = 5 * time.Minute
+
+// aLongWhile outlasts the grace time, an idle room and a challenge. It is shorter in a cluster, whose every second takes work.
+func (s *server) aLongWhile() time.Duration {
+	if s.nodes != nil {
+		return 150 * time.Second
+	}
+	return time.Hour
+}
+
+// lobbyTime is how long a room's count of watchers may take to reach the lobby: a second in the room, and the lobby's own delay.
+func (s *server) lobbyTime() time.Duration {
+	if s.nodes != nil {
+		return 4 * time.Second
+	}
+	return 2 * time.Second
+}

@@ -100,7 +100,7 @@ func TestADamagedPlayerOrChallengeSpoilsNoOther(t *testing.T) {
 }
 
 func TestWhatNobodyUsesExpires(t *testing.T) {
-	scenario(t, func(t *testing.T, s *server) {
+	oneMachineScenario(t, takesHours, func(t *testing.T, s *server) {
 		ada, bo, room := s.match()
 		winRounds(3, room, ada, bo)
 		keys := []string{

@@ -128,7 +128,13 @@ func TestTetrisGoesOnWhileAnyTabWatches(t *testing.T) {
 		two.OK(watch(room))
 		pass(500 * time.Millisecond)
 		one.Drop()
-		fallsIn(t, 500*time.Millisecond, two, room)
+		if s.nodes == nil {
+			fallsIn(t, 500*time.Millisecond, two, room)
+			return
+		}
+		// The game moves to the other tab's node, where its tick begins afresh.
+		two.SeesWithin(time.Second+handoverTime, room, `{"state":{"piece":{"y":%d}}}`, two.Int(room, "state.piece.y")+1)
+		assert.NotContains(t, joined(two.Frames()), "paused")
 	})
 }
 

@@ -93,7 +93,9 @@ func (b *Browser) Dial(path string) (*Tab, Page) {
 	if err != nil {
 		return nil, b.read(response)
 	}
-	return newTab(b, path, ws, link), b.read(response)
+	tab := newTab(b, path, ws, link)
+	tab.Handshake = response.Header
+	return tab, b.read(response)
 }
 
 // client is good for one request, and leaves its connection in link.

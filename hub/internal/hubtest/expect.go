@@ -12,9 +12,14 @@ import (
 )
 
 // Answer waits for the answer to a request made with [Tab.Send].
-func (tab *Tab) Answer(id int) (answer Message) {
+func (tab *Tab) Answer(id int) Message {
 	tab.t.Helper()
-	tab.await(patience, fmt.Sprint("the answer to request ", id), func() (answered bool) {
+	return tab.answerWithin(patience, id)
+}
+
+func (tab *Tab) answerWithin(limit time.Duration, id int) (answer Message) {
+	tab.t.Helper()
+	tab.await(limit, fmt.Sprint("the answer to request ", id), func() (answered bool) {
 		answer, answered = tab.inbox.answers[id]
 		return answered
 	})
@@ -33,6 +38,12 @@ func (tab *Tab) Answered(id int) (answer Message, answered bool) {
 func (tab *Tab) Do(request Request) Message {
 	tab.t.Helper()
 	return tab.Answer(tab.Send(request))
+}
+
+// DoWithin is [Tab.Do] for an answer that takes longer.
+func (tab *Tab) DoWithin(limit time.Duration, request Request) Message {
+	tab.t.Helper()
+	return tab.answerWithin(limit, tab.Send(request))
 }
 
 // OK sends a request that must succeed.

@@ -16,8 +16,8 @@ import (
 // URL is where every [Server] appears to be. Nothing resolves it.
 const URL = "http://games.test"
 
-// patience is how long a test waits for something that is due at once or within a second.
-const patience = 3 * time.Second
+// patience is how long a test waits for something that is due at once or soon. The slowest is a cluster's lobby, at 3 s.
+const patience = 3500 * time.Millisecond
 
 // Server serves a handler until the test ends.
 type Server struct {

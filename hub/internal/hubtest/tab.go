@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"net/http"
 	"strings"
 	"sync"
 	"testing"
@@ -19,6 +20,8 @@ type Tab struct {
 	ID string
 	// Browser holds the tab's cookie.
 	Browser *Browser
+	// Handshake is the header of the answer that opened the connection.
+	Handshake http.Header
 
 	t       *testing.T
 	path    string

@@ -1,0 +1,83 @@
+package hub_test
+
+import (
+	"context"
+	"flag"
+	"os"
+	"os/exec"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/hub"
+	"github.com/throwdown-games/throwdown/hub/internal/hubtest"
+)
+
+var onNodes = flag.Bool("on-nodes", false, "run the one scenario that -run selects on a cluster, in this process")
+
+// scenario runs play twice: against one machine, and against three nodes with its players spread over them.
+func scenario(t *testing.T, play func(t *testing.T, s *server), changes ...func(*hub.Config)) {
+	t.Parallel()
+	inBothModes(t, func(t *testing.T) { play(t, newServer(t, changes...)) })
+}
+
+// A reason is why a scenario cannot run on a cluster.
+type reason string
+
+const (
+	countsPerNode reason = "each node counts this cap or rate by itself"
+	takesHours    reason = "it passes an hour or more, and each second of a cluster takes work"
+)
+
+// oneMachineScenario is a scenario that does not run on a cluster.
+func oneMachineScenario(t *testing.T, why reason, play func(t *testing.T, s *server), changes ...func(*hub.Config)) {
+	t.Parallel()
+	t.Log("not run on a cluster, because ", why)
+	require.False(t, *onNodes)
+	synctest.Test(t, func(t *testing.T) { play(t, newServer(t, changes...)) })
+}
+
+// clusterScenario is a scenario that needs several nodes.
+func clusterScenario(t *testing.T, play func(t *testing.T, c *nodes)) {
+	t.Parallel()
+	if *onNodes {
+		hubtest.BubbleForNATS(t, func(t *testing.T) { play(t, newServer(t).nodes) })
+	} else {
+		rerunOnNodes(t, t.Name())
+	}
+}
+
+func inBothModes(t *testing.T, test func(*testing.T)) {
+	if *onNodes {
+		hubtest.BubbleForNATS(t, test)
+		return
+	}
+	name := t.Name()
+	t.Run("one machine", func(t *testing.T) { synctest.Test(t, test) })
+	t.Run("cluster", func(t *testing.T) { rerunOnNodes(t, name) })
+}
+
+// rerunOnNodes runs a test in a process of its own, as [hubtest.BubbleForNATS] needs.
+func rerunOnNodes(t *testing.T, name string) {
+	const limit = 2 * time.Minute
+	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
+	args := []string{"-on-nodes", "-test.v", "-test.run=" + pattern, "-test.timeout=" + limit.String()}
+	flag.Visit(func(f *flag.Flag) {
+		if strings.HasPrefix(f.Name, "sim.") || f.Name == "test.gocoverdir" {
+			args = append(args, "-"+f.Name+"="+f.Value.String())
+		}
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), limit+10*time.Second)
+	defer cancel()
+	child := exec.CommandContext(ctx, os.Args[0], args...) //nolint:gosec // this test binary
+	// A short life is not worth collecting garbage often, nor the race detector's idle second at exit.
+	child.Env = append(os.Environ(), "GOGC=400", "GORACE=atexit_sleep_ms=0 "+os.Getenv("GORACE"))
+	output, err := child.CombinedOutput()
+	if err != nil || !strings.Contains(string(output), "--- PASS: "+name+" (") {
+		t.Fatalf("%v; to repeat: go test ./hub -run '%s' -on-nodes\n%s", err, pattern, output)
+	}
+}
