@@ -144,6 +144,12 @@ func (r *Room) saveFailed(s *save, now time.Time) {
 	if s.next != nil && s.next.Epoch > r.table.Epoch {
 		r.table.Epoch = s.next.Epoch + 1 // the write may have gone through, and reached the players' lists
 	}
+	if r.env.Lease != nil && r.closed == nil { // in a cluster, nobody can come back while the store is down
+		for i := range r.seats {
+			r.seats[i].forfeitAt = time.Time{}
+		}
+		r.showAll(nil, now)
+	}
 	if r.stopping {
 		r.env.Log.Error("a room's last changes were not saved", "room", r.id, "error", s.err)
 	}

@@ -21,6 +21,7 @@ type linkState int
 
 const (
 	unlinked linkState = iota
+	severed            // but the owner may be the same
 	locating
 	linked
 	draining // the room has moved, and the calls that were sent have yet to be answered
@@ -43,7 +44,10 @@ func (m *mirror) send(message *Message) {
 
 // cut gives up a link that can no longer be trusted. Nobody knows what became of the calls that were sent on it.
 func (m *mirror) cut() {
-	if m.state != locating {
+	switch m.state {
+	case linked:
+		m.state = severed
+	case unlinked, draining:
 		m.state, m.retryAt = unlinked, time.Time{}
 	}
 	m.refuseAll(&m.sent, errOutOfReach)
@@ -65,6 +69,9 @@ func (m *mirror) detach() {
 
 // maintain takes the next step towards a link.
 func (m *mirror) maintain(now time.Time) {
+	if m.state == severed { // without the store, which may be between leaders while forfeit clocks run
+		m.attach(m.owner, m.seats)
+	}
 	if m.state == draining && len(m.sent) == 0 {
 		m.state, m.retryAt = unlinked, now.Add(m.pause)
 		m.pause = min(max(2*m.pause, shortestPause), longestPause)
@@ -89,11 +96,15 @@ func (m *mirror) locate() {
 		r.Takeovers.Add(1)
 		r.bus.Send(former, &Message{Kind: kindTaken, Room: m.id})
 	}
+	var seats []string
+	for _, seat := range summary.Seats {
+		seats = append(seats, seat.Player)
+	}
 	m.inbox.Post(func() {
 		if err != nil {
 			m.lost(err)
 		} else {
-			m.attach(owner, summary)
+			m.attach(owner, seats)
 		}
 	})
 }
@@ -106,18 +117,15 @@ func (m *mirror) lost(err error) {
 	}
 }
 
-func (m *mirror) attach(owner string, summary room.Summary) {
+func (m *mirror) attach(owner string, seats []string) {
 	if owner != m.owner {
 		m.detach()
 	}
-	if !m.relay.leases.Alive(owner) { // it died meanwhile, which will not be said again
+	if !m.relay.leases.Alive(owner) { // its death will not be reported again
 		m.state = unlinked
 		return
 	}
-	m.state, m.owner, m.linkID, m.seats = linked, owner, m.relay.lastID.Add(1), nil
-	for _, seat := range summary.Seats {
-		m.seats = append(m.seats, seat.Player)
-	}
+	m.state, m.owner, m.linkID, m.seats = linked, owner, m.relay.lastID.Add(1), seats
 	clear(m.restated)
 	m.notePlaying()
 	// Seats first, so that spectators are not shown a game that is paused for want of its player.
