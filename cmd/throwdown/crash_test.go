@@ -67,7 +67,7 @@ type actor interface {
 func crashTest(t *testing.T, start func() (url string, kill func())) {
 	kills, seed := envNumber(t, "THROWDOWN_KILLS", "10"), envNumber(t, "THROWDOWN_SEED", "1")
 	rng := rand.New(rand.NewPCG(seed, 0))
-	l := &ledger{t: t, checked: map[string]int{}, records: map[string]bool{}}
+	l := newLedger(t)
 	url, kill := start()
 	actors := []actor{
 		newRenamer(t, url), newRenamer(t, url), newStacker(t, url), newStacker(t, url),
@@ -137,6 +137,7 @@ func envNumber(t *testing.T, name, fallback string) uint64 {
 // ledger counts the facts that were checked after kills, and those that were lost.
 type ledger struct {
 	t           *testing.T
+	mu          sync.Mutex // for check and expectRecord, and for kills while those are in use
 	kills       uint64
 	killedAt    time.Time
 	checked     map[string]int
@@ -144,8 +145,14 @@ type ledger struct {
 	records     map[string]bool // true once verified
 }
 
+func newLedger(t *testing.T) *ledger {
+	return &ledger{t: t, checked: map[string]int{}, records: map[string]bool{}}
+}
+
 func (l *ledger) check(kind string, holds bool, saw, found any) {
 	l.t.Helper()
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if l.kills > 0 {
 		l.checked[kind]++
 		l.total++
@@ -157,6 +164,8 @@ func (l *ledger) check(kind string, holds bool, saw, found any) {
 }
 
 func (l *ledger) expectRecord(id string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if id != "" && !l.records[id] {
 		l.records[id] = false
 	}

@@ -71,7 +71,8 @@ func (p *stacker) resume(l *ledger, url string) {
 	p.spectator.connect(l.t, url)
 	p.spectator.must(l.t, inRoom("watch", p.room))
 	found := viewOf[tetrisRoom](p.spectator, p.room)
-	p.checkBoard(l, boardOf(found))
+	p.checkBoard(l, boardOf(found), l.killedAt.Add(-time.Second))
+	l.expectRecord(found.Record)
 	p.history, p.starting = []sighting{{board: boardOf(found)}}, false
 	if found.Record == "" && found.State.Piece.N > 0 {
 		l.check("Tetris pause", found.Status == wire.Paused, wire.Paused, found.Status)
@@ -87,16 +88,15 @@ func (p *stacker) resume(l *ledger, url string) {
 	l.check("Tetris room", topic == p.room, p.room, topic)
 }
 
-// checkBoard allows the board of a second before the kill, any seen since, and one that was saved but not yet sent.
-func (p *stacker) checkBoard(l *ledger, found board) {
+// checkBoard allows the board that was showing at savedBy, any seen since, and one that was saved but not yet sent.
+func (p *stacker) checkBoard(l *ledger, found board, savedBy time.Time) {
 	due := 0
 	for i, seen := range p.history {
-		if l.killedAt.Sub(seen.at) > time.Second {
+		if seen.at.Before(savedBy) {
 			due = i
 			l.expectRecord(seen.Record)
 		}
 	}
-	l.expectRecord(found.Record)
 	unsent := found.grewFrom(p.history[len(p.history)-1].board) || (p.starting && found.N > 0 && found.Record == "")
 	seen := slices.ContainsFunc(p.history[due:], func(s sighting) bool { return s.board == found })
 	l.check("Tetris board", seen || unsent, p.history[due].board, found)

@@ -25,6 +25,7 @@ type tab struct {
 	views  map[string][]byte
 	lastID int64
 	onView func(topic string) // may be nil
+	whole  bool               // the last view came as a state, not as a patch
 }
 
 // newTab connects a new player.
@@ -39,17 +40,26 @@ func newTab(t *testing.T, url string) *tab {
 // connect replaces the connection, keeps the cookie, and reads the view of "me".
 func (c *tab) connect(t *testing.T, url string) {
 	t.Helper()
+	require.NoError(t, c.dial(t.Context(), url))
+}
+
+// dial is connect for a server that may refuse.
+func (c *tab) dial(ctx context.Context, url string) error {
 	if c.conn != nil {
 		_ = c.conn.CloseNow()
 	}
+	ctx, cancel := context.WithTimeout(ctx, tabPatience)
+	defer cancel()
 	options := &websocket.DialOptions{HTTPHeader: http.Header{"Cookie": {c.cookie}}}
-	conn, response, err := websocket.Dial(t.Context(), url+"/ws", options) //nolint:bodyclose // the socket owns it
-	require.NoError(t, err)
+	conn, response, err := websocket.Dial(ctx, url+"/ws", options) //nolint:bodyclose // the socket owns it
+	if err != nil {
+		return err
+	}
 	for _, cookie := range response.Cookies() {
 		c.cookie = cookie.Name + "=" + cookie.Value
 	}
 	c.conn, c.views = conn, map[string][]byte{}
-	require.NoError(t, c.await(func() bool { return c.views[wire.TopicMe] != nil }))
+	return c.await(func() bool { return c.views[wire.TopicMe] != nil })
 }
 
 func (c *tab) read() (message wire.Message, err error) {
@@ -66,7 +76,7 @@ func (c *tab) read() (message wire.Message, err error) {
 	default:
 		return message, nil
 	}
-	if c.onView != nil {
+	if c.whole = message.Type == wire.TypeState; c.onView != nil {
 		c.onView(message.Topic)
 	}
 	return message, err

@@ -1,0 +1,223 @@
+//go:build unix
+
+package main
+
+import (
+	"net/http"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/client/wire"
+)
+
+const (
+	// shortGrace is less than a takeover lasts, so a forfeit clock that ran through one would end the match.
+	shortGrace = "--grace=5s"
+	// pastALease is longer than a silent node is waited for.
+	pastALease    = 8 * time.Second
+	failoverLimit = 25 * time.Second
+)
+
+// THROWDOWN_NODE_KILLS and THROWDOWN_SEED choose a longer or another run.
+func TestTheGamesOfAKilledNodeGoOnElsewhere(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(newRig(t, shortGrace).startNodes())
+	var failovers waits
+	for i := range int(envNumber(t, "THROWDOWN_NODE_KILLS", "3")) { //nolint:gosec // a small count
+		tr.round(func() {
+			victim, d := tr.node(i), tr.newDuel(i)
+			tr.awaitTenants(victim)
+			victim.mayHangUp.Store(true)
+			killed := tr.strike(true)
+			require.NoError(t, victim.Process.Kill())
+			require.EqualError(t, victim.Wait(), "signal: killed")
+			dead, tenants := time.Now(), tr.tenantsOf(victim)
+			failovers.add(killed, d.goOn())
+			failovers.add(killed, tr.awaitMoves(tenants, dead)...)
+			d.end()
+			tr.startNode(i, tr.nats.URL())
+			assert.NotZero(t, tr.takeovers())
+		})
+	}
+	tr.report("from kill -9 to the next move", failovers, failoverLimit)
+	tr.finish()
+}
+
+func TestAFrozenNodeThatWakesNeitherOverwritesNorAcknowledges(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(newRig(t).startNodes())
+	var failovers waits
+	for i := range 2 {
+		tr.round(func() {
+			victim, d := tr.node(i), tr.newDuel(i)
+			tr.awaitTenants(victim)
+			frozen := tr.strike(true)
+			freeze(t, victim)
+			defer func() { _ = victim.Process.Signal(syscall.SIGCONT) }() // or a failure would leave bots waiting
+			d.sendStrayPick()
+			failovers.add(frozen, d.goOn())
+
+			require.NoError(t, victim.Process.Signal(syscall.SIGCONT))
+			assert.Contains(t, []wire.Code{wire.ErrUnavailable, wire.ErrStaleRound}, d.strayAnswer().Code)
+			d.awaitVictimsWatchers()
+			tr.awaitReadyz(victim, http.StatusOK)
+			d.end(d.stray, d.spectator)
+		})
+	}
+	tr.report("from SIGSTOP to the next move", failovers, failoverLimit)
+	tr.finish()
+}
+
+// freeze returns once the node has stopped.
+func freeze(t *testing.T, n *rigNode) {
+	require.NoError(t, n.Process.Signal(syscall.SIGSTOP))
+	var status syscall.WaitStatus
+	_, err := syscall.Wait4(n.Process.Pid, &status, syscall.WUNTRACED, nil)
+	require.NoError(t, err)
+}
+
+func TestANodeCutOffFromNATSSaysSoRefusesPicksAndRecovers(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	link := newCable(t, r.nats)
+	r.startNode(0, link.url)
+	tr, victim := newTrial(r.startNodes()), r.node(0)
+	var failovers waits
+	cutOff := func(how cableState) *duel {
+		d := tr.newDuel(0)
+		tr.awaitTenants(victim)
+		victim.mayHangUp.Store(true)
+		cut := tr.strike(true)
+		link.set(how)
+		d.sendStrayPick()
+		tr.awaitReadyz(victim, http.StatusServiceUnavailable)
+		t.Logf("/readyz gave 503 after %v", time.Since(cut).Round(time.Millisecond))
+		failovers.add(cut, d.goOn())
+		assert.Equal(t, wire.ErrUnavailable, d.strayAnswer().Code)
+		assert.Equal(t, http.StatusOK, statusOf(t, victim.url+"/healthz"))
+		return d
+	}
+	mend := func() {
+		mended := time.Now()
+		link.set(cableWhole)
+		tr.awaitReadyz(victim, http.StatusOK)
+		t.Logf("/readyz gave 200 %v after the mending", time.Since(mended).Round(time.Millisecond))
+	}
+	tr.round(func() {
+		d := cutOff(cableSilent)
+		mend()
+		d.awaitVictimsWatchers()
+		d.end(d.stray, d.spectator)
+	})
+	tr.round(func() { // for so long that the node sends its players away, in time for them not to forfeit
+		d := cutOff(cableRefusing)
+		d.end()
+		_, err := d.spectator.ask(renaming("Bo"))
+		assert.True(t, refusedAs(err, wire.ErrUnavailable), "a rename got %v", err)
+		assert.Equal(t, websocket.StatusTryAgainLater, websocket.CloseStatus(d.spectator.drain()))
+		tr.awaitMoves(tr.bots, time.Now())
+		mend()
+		tr.until("the node takes players", func() bool { return d.spectator.dial(t.Context(), victim.url) == nil })
+		tr.insist(d.spectator, inRoom("watch", d.room))
+		d.expect("match", d.spectator, 2, "spock", "lizard")
+	})
+	tr.report("from the cut to the next move", failovers, failoverLimit)
+	tr.finish()
+}
+
+func TestLosingNATSServersLosesNothingAndMovesNoRoom(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(newRig(t, shortGrace).startNodes())
+	excuseHangUps := func() { // elections can follow each other on a busy machine, until nodes send their players away
+		for i := range tr.nodes {
+			tr.node(i).mayHangUp.Store(true)
+		}
+	}
+	for _, stream := range []string{storeStream, leasesStream} {
+		tr.round(func() {
+			leader := tr.leaderOf(stream)
+			excuseHangUps()
+			killed := tr.strike(false)
+			tr.nats.Kill(leader)
+			var stalls waits
+			stalls.add(killed, tr.awaitMoves(tr.bots, time.Now())...)
+			tr.report("from kill -9 of the leader of "+stream+" to the next move", stalls, rigPatience)
+			tr.awaitMoves(tr.bots, killed.Add(pastALease))
+			require.NoError(t, tr.nats.Restart(t.Context(), leader))
+			require.NoError(t, tr.nats.AwaitHealthy(t.Context()))
+		})
+		require.Zero(t, tr.takeovers(), "after the leader of %s died", stream)
+	}
+	tr.round(func() { loseAllOfNATS(tr) })
+	assert.Zero(t, tr.takeovers(), "after all of NATS was down")
+	tr.finish()
+}
+
+func loseAllOfNATS(tr *trial) {
+	t, player := tr.t, newTab(tr.t, tr.node(0).url)
+	room := tr.insist(player, opening("rpsls")).Topic
+	killed := tr.strike(false)
+	for i := range tr.nats.Servers {
+		tr.nats.Kill(i)
+	}
+	_, err := player.ask(picking(room, "rock", 1))
+	assert.True(t, refusedAs(err, wire.ErrUnavailable), "a pick got %v", err)
+	for i := range tr.nodes {
+		tr.awaitReadyz(tr.node(i), http.StatusServiceUnavailable)
+	}
+	<-time.After(pastALease - time.Since(killed))
+
+	restarted := time.Now()
+	for i := range tr.nats.Servers {
+		require.NoError(t, tr.nats.Restart(t.Context(), i))
+	}
+	var stalls waits
+	stalls.add(restarted, tr.awaitMoves(tr.bots, restarted)...)
+	tr.report("from the restart of all of NATS to the next move", stalls, rigPatience)
+	for i := range tr.nodes {
+		tr.awaitReadyz(tr.node(i), http.StatusOK)
+	}
+}
+
+func TestARollingRestartLosesNothingAndLeavesTetrisAsItStood(t *testing.T) {
+	t.Parallel()
+	tr := newTrial(newRig(t, shortGrace).startNodes())
+	var handovers waits
+	for i := range tr.nodes {
+		tr.round(func() {
+			victim := tr.node(i)
+			player, spectator := newTab(t, victim.url), newTab(t, tr.node(i+1).url)
+			room := tr.insist(player, opening("tetris")).Topic
+			tr.insist(spectator, inRoom("watch", room))
+			require.Equal(t, victim.name, tr.ownerOf(room))
+			d, tenants := tr.newDuel(i), tr.awaitTenants(victim)
+			tr.insist(player, inRoom("start", room))
+			require.NoError(t, player.await(func() bool { // a piece in mid-fall, which only the last save can hold
+				piece := viewOf[tetrisRoom](player, room).State.Piece
+				return piece.N >= 2 && piece.Y >= 0
+			}))
+
+			victim.mayHangUp.Store(true)
+			signalled := tr.strike(false)
+			require.NoError(t, victim.Process.Signal(syscall.SIGTERM))
+			assert.Equal(t, websocket.StatusServiceRestart, websocket.CloseStatus(player.drain()))
+			closed := time.Now()
+			handovers.add(signalled, d.goOn())
+			handovers.add(signalled, tr.awaitMoves(tenants, closed)...)
+			require.NoError(t, victim.Wait())
+
+			tr.insist(spectator, inRoom("watch", room))
+			stood, found := viewOf[tetrisRoom](player, room), viewOf[tetrisRoom](spectator, room)
+			tr.ledger.check("exact Tetris", found.State == stood.State && found.Status == wire.Paused, stood, found)
+			d.end()
+			tr.startNode(i, tr.nats.URL())
+		})
+	}
+	tr.report("from SIGTERM to the next move", handovers, 4500*time.Millisecond) // a lease takes 5 s or more to lapse
+	tr.finish()
+}
