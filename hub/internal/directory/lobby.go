@@ -32,7 +32,9 @@ func (d *Directory) openLobby(listedSolo []string) {
 		l.games[name] = wire.Game{Title: info.Title, Solo: info.Solo, Seats: info.Seats, Page: info.Page}
 	}
 	l.alarm.Ring = func() { d.tell(d.refreshLobby) }
-	l.stale = true
+	if l.stale = true; d.peers != nil { // whose lobbies need this node's rooms, even if nobody watches here
+		l.alarm.Set(time.Now().Add(time.Second))
+	}
 }
 
 // WatchLobby subscribes a connection to the lobby, and then calls watching, which must not wait.

@@ -10,6 +10,7 @@ package relay
 import (
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/throwdown-games/throwdown/hub/cluster/internal/bus"
 	"github.com/throwdown-games/throwdown/hub/cluster/internal/lease"
@@ -135,10 +136,11 @@ func (r *Relay) Lapsed() {
 	})
 }
 
-// Withdraw refuses all further requests, and links nothing anew. Those under way still get their answers.
+// Withdraw refuses all further requests, and links nothing anew. Those under way have two seconds to get their answers.
 func (r *Relay) Withdraw() {
 	r.withdrawn.Store(true)
 	r.tellMirrors(func(*mirror) {})
+	time.AfterFunc(2*time.Second, func() { r.tellMirrors((*mirror).cut) })
 }
 
 // SayGoodbye lets the other nodes take this one's rooms, whose loops must have ended.
