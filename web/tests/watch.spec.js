@@ -71,7 +71,9 @@ for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE }))
     ).toBeVisible();
     await expect(names).toHaveCount(12);
 
-    await visit(await page.locator(".tile", { hasText: shown[11] }).first().getAttribute("href"));
+    await visit(
+      await page.locator(".tile", { has: page.getByText(shown[11], { exact: true }) }).getAttribute("href"),
+    );
     await expect(names.first()).toHaveText(shown[11]);
     const board = page.locator(".tile canvas").first();
     const before = await picture(board);
