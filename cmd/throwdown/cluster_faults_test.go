@@ -4,6 +4,7 @@ package main
 
 import (
 	"net/http"
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -187,7 +188,7 @@ func loseAllOfNATS(tr *trial) {
 func TestARollingRestartLosesNothingAndLeavesTetrisAsItStood(t *testing.T) {
 	t.Parallel()
 	tr := newTrial(newRig(t, shortGrace).startNodes())
-	var handovers waits
+	var handovers, comebacks waits
 	for i := range tr.nodes {
 		tr.round(func() {
 			victim := tr.node(i)
@@ -208,7 +209,7 @@ func TestARollingRestartLosesNothingAndLeavesTetrisAsItStood(t *testing.T) {
 			assert.Equal(t, websocket.StatusServiceRestart, websocket.CloseStatus(player.drain()))
 			closed := time.Now()
 			handovers.add(signalled, d.goOn())
-			handovers.add(signalled, tr.awaitMoves(tenants, closed)...)
+			comebacks.add(signalled, tr.awaitMoves(tenants, closed)...)
 			require.NoError(t, victim.Wait())
 
 			tr.insist(spectator, inRoom("watch", room))
@@ -218,6 +219,8 @@ func TestARollingRestartLosesNothingAndLeavesTetrisAsItStood(t *testing.T) {
 			tr.startNode(i, tr.nats.URL())
 		})
 	}
-	tr.report("from SIGTERM to the next move", handovers, 4500*time.Millisecond) // a lease takes 5 s or more to lapse
+	tr.report("from SIGTERM to the next move of a player on another node", handovers, failoverLimit)
+	tr.report("from SIGTERM to the next move of a bot, which first reconnects and audits", comebacks, failoverLimit)
+	assert.Less(t, slices.Min(handovers), 4*time.Second, "every game waited for a lease to lapse")
 	tr.finish()
 }
