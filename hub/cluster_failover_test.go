@@ -13,6 +13,8 @@ import (
 const (
 	// leaseTime is how long a node goes on after its last renewal.
 	leaseTime = 4 * time.Second
+	// evictTime is how long a node keeps its sockets once it has paused its games.
+	evictTime = 20 * time.Second
 	// failoverTime is the promise for the games of a dead node.
 	failoverTime = 10 * time.Second
 )
@@ -33,7 +35,7 @@ func TestANodeThatIsCutOffPausesRefusesEvictsAndRecovers(t *testing.T) {
 			assert.Equal(t, "unavailable", ada.DoWithin(failoverTime, r).Code, r)
 		}
 
-		pass(time.Until(cutAt.Add(19 * time.Second)))
+		pass(time.Until(cutAt.Add(leaseTime + evictTime - time.Second)))
 		ada.OK(ping())
 		ada.Has(falling, `{"state":{"piece":{"y":%d}}}`, y)
 		pass(time.Second)

@@ -130,3 +130,28 @@ func TestCrossedAcceptsThatOverlapOnTwoNodesMakeOneMatch(t *testing.T) {
 		}
 	})
 }
+
+func TestTheSweepSparesPlayersWhoAreOnAnyNode(t *testing.T) {
+	clusterScenario(t, func(t *testing.T, c *nodes) {
+		keysOf := func(player *tab) []string {
+			room := player.OK(open("rps")).Topic
+			player.OK(pick(room, 1, "rock"))
+			player.OK(unwatch(room))
+			return []string{"player." + player.ID, "room." + room}
+		}
+		var kept []string
+		for node := range nodeCount {
+			kept = append(kept, keysOf(c.playerOn(node, "Stays"))...)
+		}
+		leaver := c.Player("Leaves")
+		expired := keysOf(leaver)
+		leaver.Close()
+		pass(3 * time.Minute)
+		for _, key := range kept {
+			assert.NotEmpty(t, c.stored(key), key)
+		}
+		for _, key := range expired {
+			assert.Empty(t, c.stored(key), key)
+		}
+	}, retention(time.Minute))
+}

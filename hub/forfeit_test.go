@@ -160,7 +160,7 @@ func TestOnlyAPickKeptWaitingTwoMinutesMayLeaveWithoutLosing(t *testing.T) {
 	scenario(t, func(_ *testing.T, s *server) {
 		afterPicking := func(wait time.Duration) (ada, bo *tab, room string) {
 			ada, bo, room = s.match()
-			pass(5 * time.Minute)
+			pass(s.aLongWhile())
 			ada.OK(pick(room, 1, "rock"))
 			pass(wait)
 			return ada, bo, room

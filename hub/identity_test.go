@@ -112,7 +112,7 @@ func TestACorruptOrForeignCookieMakesANewPlayer(t *testing.T) {
 }
 
 func TestTheCookieDoesNotExpire(t *testing.T) {
-	oneMachineScenario(t, takesHours, func(t *testing.T, s *server) {
+	oneMachineScenario(t, takesLong, func(t *testing.T, s *server) {
 		ada := s.Player("Ada")
 		s.stop()
 		pass(400 * 24 * time.Hour)

@@ -80,7 +80,7 @@ func TestOnlyItsMakerCanEndAnInvite(t *testing.T) {
 }
 
 func TestAnInviteLastsAnHourWithItsMakerOffline(t *testing.T) {
-	oneMachineScenario(t, takesHours, func(t *testing.T, s *server) {
+	oneMachineScenario(t, takesLong, func(t *testing.T, s *server) {
 		ada := s.Player("Ada")
 		used, unused := ada.OK(invite()).Challenge, ada.OK(invite()).Challenge
 		ada.Close()

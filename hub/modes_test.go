@@ -30,7 +30,7 @@ type reason string
 
 const (
 	countsPerNode reason = "each node counts this cap or rate by itself"
-	takesHours    reason = "it passes an hour or more, and each second of a cluster takes work"
+	takesLong     reason = "it passes half an hour or more, and each second of a cluster takes work"
 )
 
 // oneMachineScenario is a scenario that does not run on a cluster.
@@ -42,10 +42,10 @@ func oneMachineScenario(t *testing.T, why reason, play func(t *testing.T, s *ser
 }
 
 // clusterScenario is a scenario that needs several nodes.
-func clusterScenario(t *testing.T, play func(t *testing.T, c *nodes)) {
+func clusterScenario(t *testing.T, play func(t *testing.T, c *nodes), changes ...func(*hub.Config)) {
 	t.Parallel()
 	if *onNodes {
-		hubtest.BubbleForNATS(t, func(t *testing.T) { play(t, newServer(t).nodes) })
+		hubtest.BubbleForNATS(t, func(t *testing.T) { play(t, newServer(t, changes...).nodes) })
 	} else {
 		rerunOnNodes(t, t.Name())
 	}
@@ -63,7 +63,7 @@ func inBothModes(t *testing.T, test func(*testing.T)) {
 
 // rerunOnNodes runs a test in a process of its own, as [hubtest.BubbleForNATS] needs.
 func rerunOnNodes(t *testing.T, name string) {
-	const limit = 2 * time.Minute
+	const limit = 90 * time.Second
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
 	args := []string{"-on-nodes", "-test.v", "-test.run=" + pattern, "-test.timeout=" + limit.String()}
 	flag.Visit(func(f *flag.Flag) {

@@ -3,7 +3,6 @@ package hub_test
 import (
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
@@ -85,7 +84,7 @@ func TestARenameReachesIdleRoomsAndOfflineOpponents(t *testing.T) {
 		solo := ada.OK(open("rpsls")).Topic
 		ada.Close()
 		bo.Close()
-		pass(5 * time.Minute)
+		pass(s.aLongWhile())
 
 		ada = ada.NewTab()
 		ada.OK(name("Grace"))

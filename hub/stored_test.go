@@ -100,7 +100,7 @@ func TestADamagedPlayerOrChallengeSpoilsNoOther(t *testing.T) {
 }
 
 func TestWhatNobodyUsesExpires(t *testing.T) {
-	oneMachineScenario(t, takesHours, func(t *testing.T, s *server) {
+	oneMachineScenario(t, takesLong, func(t *testing.T, s *server) {
 		ada, bo, room := s.match()
 		winRounds(3, room, ada, bo)
 		keys := []string{
@@ -127,7 +127,7 @@ func TestWhatNobodyUsesExpires(t *testing.T) {
 }
 
 func TestAPlayerWhoStaysOrReturnsKeepsEverything(t *testing.T) {
-	scenario(t, func(_ *testing.T, s *server) {
+	oneMachineScenario(t, takesLong, func(_ *testing.T, s *server) {
 		ada, bo := s.Player("Ada"), s.Player("Bo")
 		rooms := map[*tab]string{ada: ada.OK(open("rps")).Topic, bo: bo.OK(open("rps")).Topic}
 		for player, room := range rooms {
