@@ -38,7 +38,7 @@ test-go: proxies ## Run the Go tests, with the race detector
 	go test -race -tags proxies ./...
 	go -C docs/tictactoe test -race ./...
 
-test-web: $(WEB_PACKAGES) ## Run the web client's tests, in a real browser
+test-web: $(WEB_PACKAGES) proxies ## Run the web client's tests, in a real browser
 	cd web && npm test
 
 lint: lint-go lint-web ## Run every linter

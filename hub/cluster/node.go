@@ -78,7 +78,7 @@ func (n *node) Join(rooms *room.Env, sessions *session.Env, evict func()) error 
 	n.background, n.directory, n.evict, n.lastHeld = p.Background, sessions.Directory, evict, time.Now()
 	n.relay = relay.New(rooms, n.directory, n.leases, n.bus)
 	n.news = news.New(b.conn, b.subjects, p, n.directory)
-	n.queue = &queue.Queue{Store: b.presence, Players: p, Directory: n.directory, Eligible: n.eligible}
+	n.queue = queue.New(b.presence, p, n.directory, n.eligible)
 	sessions.Send, sessions.Queue = n.relay.Send, n.queue
 	p.Changed, p.Online, p.Reserve = n.news.Changed, n.online, n.reserve
 	n.followConnection()

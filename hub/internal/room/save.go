@@ -140,7 +140,6 @@ func (r *Room) saved(s *save, now time.Time) {
 func (r *Room) saveFailed(s *save, now time.Time) {
 	r.env.Log.Debug("cannot save a room", "room", r.id, "error", s.err)
 	s.request.Finish(false, s.err)
-	r.dirty, r.saveAt = true, now.Add(retryAfter)
 	if s.next != nil && s.next.Epoch > r.table.Epoch {
 		r.table.Epoch = s.next.Epoch + 1 // the write may have gone through, and reached the players' lists
 	}
@@ -150,6 +149,7 @@ func (r *Room) saveFailed(s *save, now time.Time) {
 		}
 		r.showAll(nil, now)
 	}
+	r.dirty, r.saveAt = true, now.Add(retryAfter) // last, since showing may ask for a save at once
 	if r.stopping {
 		r.env.Log.Error("a room's last changes were not saved", "room", r.id, "error", s.err)
 	}

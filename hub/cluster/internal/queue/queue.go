@@ -18,17 +18,20 @@ import (
 
 // Queue implements [session.Queue].
 type Queue struct {
-	Store     store.Store
-	Players   *players.Service
-	Directory *directory.Directory
-	// Eligible reports whether a player is online and has room for a match. It may wait.
-	Eligible func(player string) bool
-
-	writing sync.Mutex // so that a node's own writes do not conflict
+	store     store.Store
+	players   *players.Service
+	directory *directory.Directory
+	eligible  func(player string) bool
+	writing   chan struct{} // has one place, so that a node's own writes do not conflict
 
 	mu  sync.Mutex
 	doc document
 	rev store.Rev
+}
+
+// New returns the queue in a store. Eligible, which may wait, reports whether a player is online and has room for a match.
+func New(s store.Store, p *players.Service, d *directory.Directory, eligible func(player string) bool) *Queue {
+	return &Queue{store: s, players: p, directory: d, eligible: eligible, writing: make(chan struct{}, 1)}
 }
 
 // Queued returns the game that a player waits for, if any.
@@ -58,13 +61,17 @@ func (q *Queue) show(doc *document, rev store.Rev) {
 		q.doc, q.rev = *doc, rev
 	}
 	q.mu.Unlock()
-	q.Directory.QueueChanged(affected)
+	q.directory.QueueChanged(affected)
 }
 
 func (q *Queue) update(ctx context.Context, change func(*document) error) (*document, error) {
-	q.writing.Lock()
-	defer q.writing.Unlock()
-	doc, rev, err := documents.Update(ctx, q.Store, documentID, change)
+	select {
+	case q.writing <- struct{}{}:
+		defer func() { <-q.writing }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	doc, rev, err := documents.Update(ctx, q.store, documentID, change)
 	if err == nil {
 		q.show(doc, rev)
 	}
@@ -74,7 +81,7 @@ func (q *Queue) update(ctx context.Context, change func(*document) error) (*docu
 // Join implements [session.Queue].
 func (q *Queue) Join(ctx context.Context, m *directory.Member, plan room.Plan) error {
 	info, roomID := plan.Game.Info(), ids.New()
-	doc, err := q.update(ctx, func(doc *document) error { return doc.join(m.ID, info, roomID, q.Eligible) })
+	doc, err := q.update(ctx, func(doc *document) error { return doc.join(m.ID, info, roomID, q.eligible) })
 	if err != nil {
 		return err
 	}
@@ -92,7 +99,7 @@ func (q *Queue) Leave(ctx context.Context, m *directory.Member, game string) err
 
 // seat makes a group's match, and then ends its wait. Any node may, and more than once.
 func (q *Queue) seat(ctx context.Context, roomID string, group []place) error {
-	game, hosted := q.Players.Games[group[0].Game]
+	game, hosted := q.players.Games[group[0].Game]
 	if !hosted {
 		return nil // it is for a node that has the game
 	}
@@ -101,7 +108,7 @@ func (q *Queue) seat(ctx context.Context, roomID string, group []place) error {
 	for _, p := range group {
 		plan.Players = append(plan.Players, p.Player)
 	}
-	if _, err := q.Players.StartMatch(ctx, plan); err != nil {
+	if _, err := q.players.StartMatch(ctx, plan); err != nil {
 		return err
 	}
 	_, err := q.update(ctx, func(doc *document) error { return doc.remove(func(p place) bool { return p.Room == roomID }) })
@@ -110,7 +117,7 @@ func (q *Queue) seat(ctx context.Context, roomID string, group []place) error {
 
 // Prune takes out those who have gone offline or have too many matches.
 func (q *Queue) Prune(ctx context.Context) {
-	stale := func(p place) bool { return p.Room == "" && !q.Eligible(p.Player) }
+	stale := func(p place) bool { return p.Room == "" && !q.eligible(p.Player) }
 	if slices.ContainsFunc(q.current().Places, stale) {
 		_, _ = q.update(ctx, func(doc *document) error { return doc.remove(stale) }) // Tend tries again
 	}
