@@ -43,6 +43,7 @@ func TestTheGamesOfAKilledNodeGoOnElsewhere(t *testing.T) {
 			d.end()
 			tr.startNode(i, tr.nats.URL())
 			assert.NotZero(t, tr.takeovers())
+			t.Logf("kill %d: the slowest game so far took %v", i+1, slices.Max(failovers))
 		})
 	}
 	tr.report("from kill -9 to the next move", failovers, failoverLimit)
