@@ -187,6 +187,7 @@ func TestAPlayerHasAtMost16Connections(t *testing.T) {
 		for range 15 {
 			ada.NewTab()
 		}
+		settle()
 		extra, handshake := ada.Browser.Dial("/ws")
 		require.Equal(t, http.StatusSwitchingProtocols, handshake.Status, "a browser could not read why a handshake failed")
 		assert.NotEmpty(t, extra.Closed(websocket.StatusTryAgainLater))
