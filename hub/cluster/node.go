@@ -64,8 +64,8 @@ type node struct {
 	evict      func()
 
 	// These belong to whoever renews the lease.
-	tenure   uint64
-	lastHeld time.Time
+	tenure               uint64
+	lastHeld, lastSought time.Time
 }
 
 func (n *node) Store() store.Store     { return nodeStore{n.backend.store, n} }

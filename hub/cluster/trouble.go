@@ -12,6 +12,9 @@ import (
 // evictAfter is longer than an election, and leaves an evicted player time to come back through another node before they forfeit.
 const evictAfter = 20 * time.Second
 
+// seekEvery, with the lease's own life, outlasts an election.
+const seekEvery = 6 * time.Second
+
 // followConnection repairs whatever a break in the connection may have lost.
 func (n *node) followConnection() {
 	conn := n.backend.conn
@@ -67,8 +70,19 @@ func (n *node) Renewed(tenure uint64) {
 	case changed:
 		n.log.Error("cannot renew this node's lease, so its games are paused")
 		n.relay.Lapsed()
-	case silence > evictAfter:
-		n.evict()
+	default:
+		n.seekAnotherServer(silence)
+		if silence > evictAfter {
+			n.evict()
+		}
+	}
+}
+
+// seekAnotherServer leaves a NATS server that answers pings but may be cut off from the others.
+func (n *node) seekAnotherServer(silence time.Duration) {
+	if conn := n.backend.conn; silence > seekEvery && time.Since(n.lastSought) > seekEvery && conn.IsConnected() {
+		n.lastSought = time.Now()
+		_ = conn.ForceReconnect() // it fails only once the node has ended
 	}
 }
 

@@ -69,9 +69,17 @@ func (s *Service) update(ctx context.Context, id string, change func(*Player) er
 	if err == nil {
 		s.Changed(id, player, rev)
 	} else if inDoubt(err) {
-		if player, rev, err := s.Get(ctx, id); err == nil {
-			s.Changed(id, player, rev)
+		if s.reread(ctx, id) != nil {
+			s.eventually(func(ctx context.Context) error { return s.reread(ctx, id) })
 		}
+	}
+	return err
+}
+
+func (s *Service) reread(ctx context.Context, id string) error {
+	player, rev, err := s.Get(ctx, id)
+	if err == nil {
+		s.Changed(id, player, rev)
 	}
 	return err
 }

@@ -98,6 +98,15 @@ func (b *Bucket) Get(ctx context.Context, key string) ([]byte, store.Rev, error)
 	return last.Data, store.Rev(last.Sequence), nil
 }
 
+// Written returns a key's revision, and when it was written by NATS's own clock.
+func (b *Bucket) Written(ctx context.Context, key string) (store.Rev, time.Time, error) {
+	last, err := b.last(ctx, key)
+	if err != nil {
+		return 0, time.Time{}, err
+	}
+	return store.Rev(last.Sequence), last.Time, nil
+}
+
 func (b *Bucket) last(ctx context.Context, key string) (last *nats.RawStreamMsg, err error) {
 	b.Reads.Add(1)
 	err = b.try(ctx, func(ctx context.Context) (err error) {

@@ -67,7 +67,7 @@ type Leases struct {
 	mu       sync.RWMutex
 	tenure   uint64
 	until    time.Time
-	renewals uint64
+	renewals int
 	listings map[string]wire.Listing
 	peers    map[string]*peer
 }
@@ -87,6 +87,7 @@ func (l *Leases) Start(ctx context.Context, conn *nats.Conn, subjects string) er
 		err = l.renew(ctx)
 	}
 	if err == nil {
+		l.backdate(ctx)
 		l.renewer.Go(l.keepRenewing)
 	}
 	return err

@@ -17,7 +17,7 @@ import (
 )
 
 // forgetAfter, in renewals, outlasts a dead node's key.
-const forgetAfter = 2 * uint64(keyLife/renewEvery)
+const forgetAfter = 2 * int(keyLife/renewEvery)
 
 // goodbyeTime lets the last messages of a node that has given up its lease arrive first.
 const goodbyeTime = 300 * time.Millisecond
@@ -26,7 +26,7 @@ var errUnsure = errors.New("this node cannot renew its own lease")
 
 type peer struct {
 	rev      store.Rev
-	heardAt  uint64 // how many renewals this node had made by then
+	heardAt  int // how many renewals this node had made by then
 	dead     bool
 	departed bool // so that a late renewal does not bring it back
 	listings map[string]wire.Listing
@@ -80,6 +80,23 @@ func (l *Leases) hear(node string, value []byte, rev store.Rev) {
 	l.mu.Unlock()
 	if changed {
 		l.events.Changed()
+	}
+}
+
+// backdate counts the silence that a node had kept before this one started, or a successor would wait
+// for it all over again. It leaves each two renewals, since the silence may have been NATS's.
+func (l *Leases) backdate(ctx context.Context) {
+	_, now, err := l.bucket.Written(ctx, keyPrefix+l.self)
+	if err != nil {
+		return
+	}
+	for node := range l.Live() {
+		rev, then, err := l.bucket.Written(ctx, keyPrefix+node)
+		l.mu.Lock()
+		if p := l.peers[node]; err == nil && p != nil && p.rev == rev {
+			p.heardAt -= min(max(0, int(now.Sub(then)/renewEvery)), deadAfter-2)
+		}
+		l.mu.Unlock()
 	}
 }
 

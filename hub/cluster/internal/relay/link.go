@@ -42,7 +42,8 @@ func (m *mirror) send(message *Message) {
 	m.relay.send(m.owner, message)
 }
 
-// cut gives up a link that can no longer be trusted. Nobody knows what became of the calls that were sent on it.
+// cut gives up a link that can no longer be trusted. Nobody knows what became of the calls
+// that were sent on it, so only the watches, which are safe to repeat, wait for the next.
 func (m *mirror) cut() {
 	switch m.state {
 	case linked:
@@ -50,7 +51,15 @@ func (m *mirror) cut() {
 	case unlinked, draining:
 		m.state, m.retryAt = unlinked, time.Time{}
 	}
-	m.refuseAll(&m.sent, errOutOfReach)
+	sent := m.sent
+	m.sent = nil
+	for _, c := range sent {
+		if c.Op == room.Watch {
+			m.waiting = append(m.waiting, c)
+		} else {
+			m.refuse(c, errOutOfReach)
+		}
+	}
 }
 
 // recall is cut for an owner that has acted on none of those calls, which wait for the next.
@@ -69,6 +78,10 @@ func (m *mirror) detach() {
 
 // maintain takes the next step towards a link.
 func (m *mirror) maintain(now time.Time) {
+	if m.relay.withdrawn.Load() {
+		m.retryAt = time.Time{}
+		return
+	}
 	if m.state == severed { // without the store, which may be between leaders while forfeit clocks run
 		m.attach(m.owner, m.seats)
 	}
@@ -76,11 +89,8 @@ func (m *mirror) maintain(now time.Time) {
 		m.state, m.retryAt = unlinked, now.Add(m.pause)
 		m.pause = min(max(2*m.pause, shortestPause), longestPause)
 	}
-	if m.state != unlinked || m.retryAt.After(now) {
-		return
-	}
-	if m.retryAt = (time.Time{}); !m.relay.withdrawn.Load() {
-		m.state = locating
+	if m.state == unlinked && !m.retryAt.After(now) {
+		m.state, m.retryAt = locating, time.Time{}
 		go m.locate()
 	}
 }
@@ -88,6 +98,8 @@ func (m *mirror) maintain(now time.Time) {
 // locate runs beside the loop.
 func (m *mirror) locate() {
 	r, former := m.relay, ""
+	r.locating <- struct{}{}
+	defer func() { <-r.locating }()
 	owner, summary, claimed, err := room.Locate(r.env.Context, r.env, m.id, func(owner string) (bool, error) {
 		former = owner
 		return r.leases.Vacant(r.env.Context, owner)
@@ -111,7 +123,7 @@ func (m *mirror) locate() {
 
 func (m *mirror) lost(err error) {
 	m.state, m.retryAt = unlinked, time.Now().Add(failurePause)
-	m.refuseAll(&m.waiting, err)
+	m.refuseWaiting(err)
 	if errors.Is(err, store.ErrNotFound) {
 		m.dismiss()
 	}

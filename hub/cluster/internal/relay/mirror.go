@@ -123,7 +123,7 @@ func (m *mirror) expire(now time.Time) {
 func (m *mirror) dispatch() {
 	if m.state != linked {
 		if m.relay.withdrawn.Load() {
-			m.refuseAll(&m.waiting, room.ErrStopped)
+			m.refuseWaiting(room.ErrStopped)
 		}
 		return
 	}
@@ -181,9 +181,9 @@ func (m *mirror) refuse(c *call, err error) {
 	c.Refuse(err)
 }
 
-func (m *mirror) refuseAll(calls *[]*call, err error) {
-	for _, c := range *calls {
+func (m *mirror) refuseWaiting(err error) {
+	for _, c := range m.waiting {
 		m.refuse(c, err)
 	}
-	*calls = nil
+	m.waiting = nil
 }

@@ -19,6 +19,9 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/room"
 )
 
+// maxLocating keeps the takeover of a large node within what NATS will queue.
+const maxLocating = 256
+
 // Relay is one node's mirrors and guests. It is safe for concurrent use, and only Close waits.
 type Relay struct {
 	// Takeovers counts the rooms that this node has taken from dead or departed ones.
@@ -29,7 +32,8 @@ type Relay struct {
 	bus       *bus.Bus[Message]
 	host      host
 	crew      *loop.Crew
-	lastID    atomic.Int64 // of links and calls
+	locating  chan struct{} // a place for each mirror that is reading the store
+	lastID    atomic.Int64  // of links and calls
 	withdrawn atomic.Bool
 
 	mu      sync.Mutex
@@ -39,7 +43,7 @@ type Relay struct {
 
 // New returns a relay, to which the caller passes what the bus receives.
 func New(env *room.Env, rooms *directory.Directory, leases *lease.Leases, b *bus.Bus[Message]) *Relay {
-	r := &Relay{env: env, leases: leases, bus: b, crew: loop.NewCrew(), mirrors: map[string]*mirror{}}
+	r := &Relay{env: env, leases: leases, bus: b, crew: loop.NewCrew(), locating: make(chan struct{}, maxLocating), mirrors: map[string]*mirror{}}
 	r.host = host{relay: r, rooms: rooms, guests: map[string]map[string]*guest{}}
 	return r
 }
