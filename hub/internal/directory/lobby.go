@@ -71,6 +71,7 @@ func (d *Directory) refreshLobby() {
 		return
 	}
 	l.stale, l.builtAt = false, now
+	l.alarm.Set(time.Time{})
 	lobby := wire.Lobby{Games: l.games, Rooms: mostWatched(l.listings)}
 	if lobby.Online, lobby.Players = d.first("", maxListed); d.peers != nil {
 		lobby.Rooms = mostWatched(d.peers.Share(lobby.Rooms))
