@@ -77,10 +77,7 @@ func TestADeadNodesMatchGoesOnElsewhereAndNobodyForfeits(t *testing.T) {
 		killed := time.Now()
 
 		ada = c.tabOn(2, ada)
-		for ada.DoWithin(failoverTime, watch(room)).Code == "unavailable" {
-			require.Less(t, time.Since(killed), failoverTime)
-			pass(100 * time.Millisecond)
-		}
+		require.Empty(t, ada.DoWithin(failoverTime, watch(room)).Code, "one watch is enough")
 		ada.Has(room, `{"state":{"scores":{"a":1},"pick":"spock"}}`)
 		settle()
 		bo.OK(pick(room, 2, "rock"))
@@ -89,6 +86,21 @@ func TestADeadNodesMatchGoesOnElsewhereAndNobodyForfeits(t *testing.T) {
 		ada.Has(room, `{"state":{"scores":{"a":2}}}`)
 		bo.Has(room, bothPresent)
 		assert.Equal(t, 1, c.takeovers())
+	})
+}
+
+func TestASuccessorDoesNotWaitForADeadNodeAllOverAgain(t *testing.T) {
+	clusterScenario(t, func(t *testing.T, c *nodes) {
+		ada := c.playerOn(0, "Ada")
+		room := ada.OK(open("rps")).Topic
+		c.kill(0, ada)
+		pass(7 * time.Second)
+
+		dead := c.node[0]
+		c.startNode(0)
+		assert.Empty(t, c.tabOn(0, ada).DoWithin(3*time.Second, watch(room)).Code)
+		dead.Mend()
+		require.NoError(t, dead.Shutdown(t.Context()))
 	})
 }
 

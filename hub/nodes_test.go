@@ -47,16 +47,20 @@ var joinedAs = regexp.MustCompile(`"joined the cluster" node=(\S+)`)
 func (s *server) join() *nodes {
 	c := &nodes{server: s}
 	for i := range c.node {
-		n, config := &node{Link: c.nats.Link()}, s.config
-		config.Cluster = cluster.NATS(cluster.Config{URL: "nats://nats.test", Options: []nats.Option{nats.InProcessServer(n.Link)}})
-		var err error
-		n.Hub, err = hub.NewWrapped(config, s.disk.wrap)
-		require.NoError(s.t, err)
-		joined := joinedAs.FindAllStringSubmatch(s.log.String(), -1)
-		n.name, c.node[i] = joined[len(joined)-1][1], n
+		c.startNode(i)
 	}
 	settle()
 	return c
+}
+
+func (c *nodes) startNode(i int) {
+	n, config := &node{Link: c.nats.Link()}, c.config
+	config.Cluster = cluster.NATS(cluster.Config{URL: "nats://nats.test", Options: []nats.Option{nats.InProcessServer(n.Link)}})
+	var err error
+	n.Hub, err = hub.NewWrapped(config, c.disk.wrap)
+	require.NoError(c.t, err)
+	joined := joinedAs.FindAllStringSubmatch(c.log.String(), -1)
+	n.name, c.node[i] = joined[len(joined)-1][1], n
 }
 
 func (c *nodes) ServeHTTP(w http.ResponseWriter, r *http.Request) {
