@@ -79,7 +79,7 @@ func TestADeadNodesMatchGoesOnElsewhereAndNobodyForfeits(t *testing.T) {
 		ada = c.tabOn(2, ada)
 		require.Empty(t, ada.DoWithin(failoverTime, watch(room)).Code, "one watch is enough")
 		ada.Has(room, `{"state":{"scores":{"a":1},"pick":"spock"}}`)
-		settle()
+		pass(time.Second) // each node learns of the death at a renewal of its own
 		bo.OK(pick(room, 2, "rock"))
 		assert.Less(t, time.Since(killed), failoverTime)
 		pass(grace + time.Second)

@@ -1,6 +1,7 @@
 package players
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -56,6 +57,10 @@ func (s *Service) list(ctx context.Context, id string, c *challenge, players, fo
 		case listed == belongs:
 			return store.ErrUnchanged
 		case belongs:
+			// It may be missing because it has just been withdrawn, and must not come back even for a moment.
+			if now, _, err := s.challenge(ctx, id); err != nil || now.status() != wire.Open {
+				return cmp.Or(err, store.ErrUnchanged)
+			}
 			p.Challenges[id] = o
 		default:
 			delete(p.Challenges, id)
