@@ -60,6 +60,7 @@ func TestAPickReachesOnlyItsPlayerAndTheRoomsOwner(t *testing.T) {
 				ada, bo, spectator, room := c.matchOn(owner)
 				elsewhere := c.tabOn(1, ada, room)
 				elsewhere.OK(unwatch(room))
+				settle() // until the owner has heard of it
 				ada.OK(pick(room, 1, "spock"))
 				ada.Has(room, `{"state":{"pick":"spock"}}`)
 				others := []*tab{bo, spectator, elsewhere, c.tabOn(0, bo, room), c.spectatorOn(0, room), c.spectatorOn(1, room)}
