@@ -58,6 +58,7 @@ func (s *server) match() (ada, bo *tab, room string) {
 	ada.OK(watch(room))
 	bo.OK(watch(room))
 	ada.Sees(room, `{"seats":{"b":{"away":null}}}`)
+	settle() // their coming is saved
 	return ada, bo, room
 }
 

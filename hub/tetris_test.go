@@ -114,7 +114,8 @@ func TestTetrisPausesWhileItsPlayerIsAway(t *testing.T) {
 				ada = ada.NewTab()
 				ada.OK(watch(room))
 				ada.Has(room, `{"status":"playing","state":{"piece":{"y":%d,"n":1}}}`, y)
-				fallsIn(t, time.Second, ada, room)
+				const slot = 10 * time.Millisecond // ticks ring on this grid, and a move between nodes leaves it
+				fallsIn(t, time.Second+time.Until(time.Now().Add(slot-1).Truncate(slot)), ada, room)
 				bo.Sees(room, `{"status":"playing"}`)
 			})
 		})

@@ -114,7 +114,7 @@ func (n *node) listen() error {
 
 func (n *node) watchPresence(ctx context.Context) {
 	n.roster.Watch(ctx, n.directory.PeersChanged, func(e jetstream.KeyValueEntry) {
-		n.queue.Watched(e.Key(), e.Value(), store.Rev(e.Revision()))
+		n.queue.Watched(ctx, e.Key(), e.Value(), store.Rev(e.Revision()))
 	})
 }
 

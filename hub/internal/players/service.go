@@ -69,14 +69,15 @@ func (s *Service) update(ctx context.Context, id string, change func(*Player) er
 	if err == nil {
 		s.Changed(id, player, rev)
 	} else if inDoubt(err) {
-		if s.reread(ctx, id) != nil {
-			s.eventually(func(ctx context.Context) error { return s.reread(ctx, id) })
+		if s.Reread(ctx, id) != nil {
+			s.eventually(func(ctx context.Context) error { return s.Reread(ctx, id) })
 		}
 	}
 	return err
 }
 
-func (s *Service) reread(ctx context.Context, id string) error {
+// Reread tells Changed what the store holds of a player.
+func (s *Service) Reread(ctx context.Context, id string) error {
 	player, rev, err := s.Get(ctx, id)
 	if err == nil {
 		s.Changed(id, player, rev)

@@ -45,13 +45,18 @@ func (q *Queue) Queued(player string) string {
 }
 
 // Watched takes a value of the bucket that may be the queue's.
-func (q *Queue) Watched(key string, value []byte, rev store.Rev) {
+func (q *Queue) Watched(ctx context.Context, key string, value []byte, rev store.Rev) {
 	if doc, err := documents.Decode(value); err == nil && key == documents.Key(documentID) {
-		q.show(doc, rev)
+		q.show(ctx, doc, rev)
 	}
 }
 
-func (q *Queue) show(doc *document, rev store.Rev) {
+func (q *Queue) show(ctx context.Context, doc *document, rev store.Rev) {
+	for _, p := range q.current().Places {
+		if p.Room != "" && doc.find(p.Player) < 0 && q.directory.Online(p.Player) {
+			_ = q.players.Reread(ctx, p.Player) // so that their wait does not end before their match appears
+		}
+	}
 	q.mu.Lock()
 	var affected []string
 	for _, p := range slices.Concat(q.doc.Places, doc.Places) {
@@ -73,7 +78,7 @@ func (q *Queue) update(ctx context.Context, change func(*document) error) (*docu
 	}
 	doc, rev, err := documents.Update(ctx, q.store, documentID, change)
 	if err == nil {
-		q.show(doc, rev)
+		q.show(ctx, doc, rev)
 	}
 	return doc, err
 }
