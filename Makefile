@@ -29,7 +29,7 @@ cluster: ## Start three NATS servers and three nodes on loopback; ARGS="--port 9
 	@go build -o .cache/bin/ ./cmd/cluster
 	@exec .cache/bin/cluster $(ARGS)
 
-bench: ## Measure the server beside its peers (Linux, 2 cores, 45 min); ARGS="-only games" or ARGS=-help
+bench: ## Measure the server beside its peers (Linux, 2 cores, 50 min); ARGS="-only games" or ARGS=-help
 	go run ./cmd/bench $(ARGS)
 
 test: test-go test-web ## Run every test

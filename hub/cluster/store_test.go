@@ -20,11 +20,13 @@ import (
 )
 
 func TestOneNATSServerKeepsTheStoresContract(t *testing.T) {
+	t.Parallel()
 	url := startNATS(t, 1)[0]
 	storetest.Run(t, func(t *testing.T) store.Store { return connect(t, Config{URL: url, Name: freshName()}).store })
 }
 
 func TestThreeNATSServersKeepTheStoresContract(t *testing.T) {
+	t.Parallel()
 	urls := startNATS(t, 3)
 	storetest.Run(t, func(t *testing.T) store.Store { return connect(t, Config{URL: urls[0], Name: freshName()}).store })
 
@@ -54,6 +56,7 @@ func TestThreeNATSServersKeepTheStoresContract(t *testing.T) {
 }
 
 func TestABucketOfAnotherProgramOrANewerReleaseIsRefused(t *testing.T) {
+	t.Parallel()
 	url := startNATS(t, 1)[0]
 	js, err := jetstream.New(connect(t, Config{URL: url}).conn)
 	require.NoError(t, err)
@@ -78,10 +81,25 @@ func TestABadConfigIsRefusedBeforeConnecting(t *testing.T) {
 	}
 }
 
+// BenchmarkSaves is how fast three NATS servers, all in this process, take the saves of many rooms at once.
+func BenchmarkSaves(b *testing.B) {
+	bucket, value := connect(b, Config{URL: startNATS(b, 3)[0]}).store, make([]byte, 1400)
+	b.SetParallelism(128)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		key, rev, err := "room."+ids.New(), store.Rev(0), error(nil)
+		for err == nil && pb.Next() {
+			rev, err = bucket.Put(b.Context(), key, value, rev)
+		}
+		assert.NoError(b, err)
+	})
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "saves/s")
+}
+
 func freshName() string { return strings.ToLower(ids.New()) }
 
 // connect waits out the first election.
-func connect(t *testing.T, config Config) *backend {
+func connect(t testing.TB, config Config) *backend {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for retry := time.Tick(100 * time.Millisecond); ; <-retry {
@@ -95,11 +113,10 @@ func connect(t *testing.T, config Config) *backend {
 }
 
 // startNATS runs real servers in this process, and returns their URLs.
-func startNATS(t *testing.T, count int) (urls []string) {
-	t.Parallel()
+func startNATS(t testing.TB, count int) (urls []string) {
 	seedPort := freePort(t)
 	for i := range count {
-		options := &server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, StoreDir: t.TempDir(), ServerName: fmt.Sprint("n", i)}
+		options := &server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, SyncAlways: true, StoreDir: t.TempDir(), ServerName: fmt.Sprint("n", i)}
 		if count > 1 {
 			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: []int{seedPort, -1}[min(i, 1)]}
 			options.Routes = server.RoutesFromStr(fmt.Sprint("nats://127.0.0.1:", seedPort))
@@ -117,7 +134,7 @@ func startNATS(t *testing.T, count int) (urls []string) {
 	return urls
 }
 
-func freePort(t *testing.T) int {
+func freePort(t testing.TB) int {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer listener.Close()
