@@ -2,7 +2,7 @@
 
 GOLANGCI_LINT := .cache/golangci-lint
 WEB_PACKAGES  := web/node_modules/.installed
-PLATFORMS     := darwin/arm64 darwin/amd64 windows/amd64
+PLATFORMS     := darwin/arm64 windows/amd64
 
 # Debian keeps nginx off an ordinary user's PATH.
 export PATH := $(PATH):/usr/sbin
