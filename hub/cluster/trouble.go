@@ -42,10 +42,8 @@ func (n *node) catchUp() {
 }
 
 func (n *node) beat() {
-	for peer := range n.leases.Live() {
-		if peer != n.leases.Node() {
-			n.bus.Send(peer, nil)
-		}
+	for peer := range n.leases.Others() {
+		n.bus.Send(peer, nil)
 	}
 }
 

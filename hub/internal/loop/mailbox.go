@@ -29,7 +29,7 @@ func (m *Mailbox[T]) Post(message T) bool {
 		return false
 	}
 	m.queue = append(m.queue, message)
-	m.signal()
+	Signal(m.wake)
 	return true
 }
 
@@ -68,12 +68,13 @@ func (m *Mailbox[T]) Close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.closed = true
-	m.signal()
+	Signal(m.wake)
 }
 
-func (m *Mailbox[T]) signal() {
+// Signal wakes the receiver of a channel that has one place, without waiting. Signals that it has yet to take count as one.
+func Signal(wake chan<- struct{}) {
 	select {
-	case m.wake <- struct{}{}:
+	case wake <- struct{}{}:
 	default:
 	}
 }

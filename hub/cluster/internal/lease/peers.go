@@ -90,7 +90,7 @@ func (l *Leases) backdate(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	for node := range l.Live() {
+	for node := range l.Others() {
 		rev, then, err := l.bucket.Written(ctx, keyPrefix+node)
 		l.mu.Lock()
 		if p := l.peers[node]; err == nil && p != nil && p.rev == rev {
@@ -170,6 +170,13 @@ func (l *Leases) Live() map[string]bool {
 			live[node] = true
 		}
 	}
+	return live
+}
+
+// Others is Live without this node.
+func (l *Leases) Others() map[string]bool {
+	live := l.Live()
+	delete(live, l.self)
 	return live
 }
 

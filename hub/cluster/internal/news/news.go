@@ -116,12 +116,7 @@ func (n *News) Receive(ctx context.Context) {
 }
 
 // Missed says that news may have been lost, or never sent, so that CatchUp reads every followed player again.
-func (n *News) Missed() {
-	select {
-	case n.missed <- struct{}{}:
-	default:
-	}
-}
+func (n *News) Missed() { loop.Signal(n.missed) }
 
 // CatchUp runs until ctx ends.
 func (n *News) CatchUp(ctx context.Context) {

@@ -149,10 +149,8 @@ func (r *Relay) Withdraw() {
 
 // SayGoodbye lets the other nodes take this one's rooms, whose loops must have ended.
 func (r *Relay) SayGoodbye() {
-	for node := range r.leases.Live() {
-		if node != r.leases.Node() {
-			r.bus.Send(node, &Message{Kind: kindBye})
-		}
+	for node := range r.leases.Others() {
+		r.bus.Send(node, &Message{Kind: kindBye})
 	}
 }
 

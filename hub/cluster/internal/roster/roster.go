@@ -129,10 +129,3 @@ func merge(entries []entry, live map[string]bool) (merged entry) {
 	}
 	return merged
 }
-
-func signal(c chan struct{}) {
-	select {
-	case c <- struct{}{}:
-	default:
-	}
-}

@@ -25,7 +25,7 @@ func (r *Roster) Watch(ctx context.Context, changed func(), other func(jetstream
 }
 
 // Rewatch reads the bucket afresh. After a change of server, NATS takes ten seconds to notice that a watch is dead.
-func (r *Roster) Rewatch() { signal(r.rewatch) }
+func (r *Roster) Rewatch() { loop.Signal(r.rewatch) }
 
 // watchOnce reports whether it was told to end.
 func (r *Roster) watchOnce(ctx context.Context, changed func(), other func(jetstream.KeyValueEntry)) bool {

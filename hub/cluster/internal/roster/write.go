@@ -24,7 +24,7 @@ func keysOf(node string) string { return presences.Name + "." + node + "." }
 // markUnwritten needs the lock.
 func (r *Roster) markUnwritten(player string) {
 	r.unwritten[player] = struct{}{}
-	signal(r.written)
+	loop.Signal(r.written)
 }
 
 // Rewrite writes all of this node's players again, since others may have cleared them away.
