@@ -152,7 +152,11 @@ func (sim *simulation) restartAndReconnect() {
 		player.tabs = nil
 		for _, tab := range old {
 			tab.Drop()
+			asked := len(sim.calls)
 			sim.connect(player, tab.Topics()...)
+			for _, c := range sim.calls[asked:] { // a room that is following its player takes a moment
+				c.tab.Answer(c.id)
+			}
 			settle()
 		}
 	}
