@@ -22,8 +22,9 @@ var errDisk = errors.New("no space left on device")
 // fault says what becomes of the writes that start from now on.
 type fault struct {
 	delay time.Duration
-	fail  bool // the write is refused
-	lie   bool // the write goes through, and is reported as failed
+	fail  bool   // the write is refused
+	lie   bool   // the write goes through, and is reported as failed
+	keys  string // if set, only keys with this prefix are affected
 }
 
 // disk stands between a hub and its store, across restarts. Its Store is the real one.
@@ -48,7 +49,7 @@ type faultyStore struct {
 func (s faultyStore) Put(ctx context.Context, key string, value []byte, rev store.Rev) (store.Rev, error) {
 	s.disk.writes.Add(1)
 	f := s.disk.fault.Load()
-	if f == nil {
+	if f == nil || !strings.HasPrefix(key, f.keys) {
 		f = &fault{}
 	}
 	if f.delay > 0 && !loop.Pause(ctx, f.delay) {

@@ -100,6 +100,7 @@ func (h *Hub) wire() error {
 		Context: ctx, Store: h.store, Archive: h.archive, Games: s.games, Grace: s.Grace, Log: s.Logger, Metrics: h.metrics,
 		Name: func(player string) string { return h.players.Name(ctx, player) }, Announce: h.players.Announce, Report: h.report,
 	}
+	h.archive.Resumable = rooms.Resumable
 	var peers directory.Peers
 	if h.node != nil {
 		rooms.Lease, peers, h.archive.Shared = h.node.Lease(), h.node.Peers(), true

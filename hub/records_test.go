@@ -97,6 +97,36 @@ func TestAMatchsFramesEndOnWhatItsSpectatorsSaw(t *testing.T) {
 	}
 }
 
+func TestARecordStaysSecretWhileACrashCanResumeItsGame(t *testing.T) {
+	scenario(t, func(t *testing.T, s *server) {
+		ada := s.Player("Ada")
+		room := playTetris(ada)
+		settle()
+		s.disk.set(fault{fail: true, keys: "room."})
+		for ada.Get(room, "record") == nil {
+			for range 20 {
+				ada.Tell(act(room, "down"))
+			}
+			pass(time.Second)
+		}
+		early := ada.Text(room, "record")
+		pass(2 * time.Second)
+		s.restart()
+		s.disk.set(fault{})
+		require.Contains(t, s.stored("record."+early), `"seed"`)
+
+		ada = ada.NewTab()
+		ada.OK(watch(room))
+		ada.Has(room, `{"status":"playing"}`)
+		for _, path := range []string{early, early + "/frames"} {
+			assert.Equal(t, http.StatusNotFound, s.Browser().Get("/api/records/"+path).Status, path)
+		}
+		ada.OK(restart(room))
+		pass(time.Second) // a running game is saved behind
+		assert.NoError(t, s.record(early).Verify(s.config.Games[0]))
+	})
+}
+
 func TestAnUnknownRecordIs404(t *testing.T) {
 	scenario(t, func(t *testing.T, s *server) {
 		for _, id := range []string{"nothing", "AAAAAAAAAAAAAAAA", "%00", playTetris(s.Player("Ada"))} {

@@ -19,6 +19,8 @@ type Finished struct {
 	Record  engine.Record `json:"record"`
 	Journal Journal       `json:"journal"`
 	Ended   time.Time     `json:"ended"`
+	// Room is set if the record's id was shown before its room was saved.
+	Room string `json:"room,omitempty"`
 }
 
 var documents = store.Kind[Finished]{Name: "record", Version: 1}
@@ -27,7 +29,9 @@ var documents = store.Kind[Finished]{Name: "record", Version: 1}
 type Archive struct {
 	// Shared says that other nodes file records too, whose promises are not known here.
 	Shared bool
-	store  store.Store
+	// Resumable reports whether a stored room would go on with the game that has this seed.
+	Resumable func(ctx context.Context, room string, seed engine.Seed) (bool, error)
+	store     store.Store
 	// promised has a channel for each record whose id has been shown before it was saved.
 	promised sync.Map
 }
@@ -67,16 +71,29 @@ func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
 		}
 	}
 	for end := time.Now().Add(filingTime); a.Shared && ids.Valid(id) && time.Now().Before(end); {
-		if _, _, err := documents.Get(ctx, a.store, id); !errors.Is(err, store.ErrNotFound) || !loop.Pause(ctx, filingTime/8) {
+		if _, err := a.read(ctx, id); !errors.Is(err, store.ErrNotFound) || !loop.Pause(ctx, filingTime/8) {
 			break
 		}
 	}
 	return ctx.Err()
 }
 
+// read hides a game that a crash has left filed but still running, since its seed tells what is to come.
+func (a *Archive) read(ctx context.Context, id string) (*Finished, error) {
+	game, _, err := documents.Get(ctx, a.store, id)
+	if err != nil || game.Room == "" {
+		return game, err
+	}
+	resumable, err := a.Resumable(ctx, game.Room, game.Record.Seed)
+	if resumable {
+		return nil, store.ErrNotFound
+	}
+	return game, err
+}
+
 // Get returns a game's record.
 func (a *Archive) Get(ctx context.Context, id string) (*engine.Record, error) {
-	game, _, err := documents.Get(ctx, a.store, id)
+	game, err := a.read(ctx, id)
 	if err != nil {
 		return nil, err
 	}

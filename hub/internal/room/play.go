@@ -61,8 +61,10 @@ func (r *Room) change(request *Request, inGame bool, now time.Time, apply func(*
 		return
 	}
 	if justEnded {
-		r.env.Archive.Promise(next.Record)
-		r.unfiled = append(r.unfiled, r.finished(next))
+		game := r.finished(next)
+		game.Room = r.id
+		r.env.Archive.Promise(game.ID)
+		r.unfiled = append(r.unfiled, game)
 	}
 	if next.Seed != seed {
 		r.nextTick = time.Time{}
