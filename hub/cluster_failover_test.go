@@ -2,6 +2,7 @@ package hub_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -63,6 +64,19 @@ func TestAGameGoesOnByItselfAfterAShortCut(t *testing.T) {
 		y := ada.Int(room, "state.piece.y")
 		c.node[0].Mend()
 		ada.SeesWithin(5*time.Second, room, `{"status":"playing","state":{"piece":{"y":%d}}}`, y+1)
+		ada.OK(act(room, "right"))
+		assert.Zero(t, c.takeovers())
+	})
+}
+
+func TestANodeLeavesANATSServerThatAnswersOnlyPings(t *testing.T) {
+	clusterScenario(t, func(t *testing.T, c *nodes) {
+		ada := c.playerOn(0, "Ada")
+		room := playTetris(ada)
+		settle()
+		c.node[0].Lose(func(_, _ string) bool { return !strings.Contains(c.log.String(), "reconnected to NATS") })
+		ada.SeesWithin(leaseTime+2*time.Second, room, `{"status":"paused"}`)
+		ada.SeesWithin(evictTime, room, `{"status":"playing"}`)
 		ada.OK(act(room, "right"))
 		assert.Zero(t, c.takeovers())
 	})

@@ -69,6 +69,18 @@ func TestMeAndAPlaceInTheQueueAreTheSameOnEveryNode(t *testing.T) {
 	})
 }
 
+func TestAWaitInTheQueueDoesNotEndBeforeItsMatchAppears(t *testing.T) {
+	clusterScenario(t, func(t *testing.T, c *nodes) {
+		ada, bo := c.playerOn(0, "Ada"), c.playerOn(1, "Bo")
+		ada.OK(queueFor("rpsls"))
+		settle()
+		c.node[1].Lose(func(subject, _ string) bool { return subject == "throwdown.v1.player."+ada.ID })
+		bo.OK(queueFor("rpsls"))
+		ada.Sees("me", `{"queue":null}`)
+		assert.Len(t, ada.Keys("me", "rooms"), 1)
+	})
+}
+
 func TestADeadNodesPlayersLeaveTheLobbyAndTheQueue(t *testing.T) {
 	clusterScenario(t, func(t *testing.T, c *nodes) {
 		ada, bo := c.playerOn(0, "Ada"), c.spectatorOn(1, "lobby")
