@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -22,6 +23,7 @@ type Process struct {
 	cmd  *exec.Cmd
 	log  string
 	done chan struct{}
+	err  error
 }
 
 // Start starts cmd, and appends what it prints to the file log.
@@ -36,7 +38,7 @@ func Start(cmd *exec.Cmd, log string) (*Process, error) {
 	}
 	p := &Process{cmd: cmd, log: log, done: make(chan struct{})}
 	go func() {
-		_ = cmd.Wait()
+		p.err = cmd.Wait()
 		close(p.done)
 	}()
 	return p, nil
@@ -50,6 +52,12 @@ func (p *Process) Log() string { return p.log }
 
 // Done is closed once the process has ended.
 func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Err waits for the process to end, and returns nil if it did so with status 0.
+func (p *Process) Err() error {
+	<-p.done
+	return p.err
+}
 
 // Kill ends the process as kill -9 does, and waits for that.
 func (p *Process) Kill() {
@@ -70,16 +78,30 @@ func (p *Process) Stop() {
 
 // Await waits until url answers 200. If the process or ctx ends first, the error quotes the log.
 func (p *Process) Await(ctx context.Context, url string) error {
-	for !answers(ctx, url) {
+	return p.await(ctx, url, answers)
+}
+
+// AwaitListening is Await for a TCP address that takes connections.
+func (p *Process) AwaitListening(ctx context.Context, addr string) error {
+	return p.await(ctx, addr, listens)
+}
+
+func (p *Process) await(ctx context.Context, address string, ready func(context.Context, string) bool) error {
+	for !ready(ctx, address) {
 		select {
 		case <-p.done:
 			return fmt.Errorf("it ended with %s; %s", p.cmd.ProcessState, p.lastWords())
 		case <-ctx.Done():
-			return fmt.Errorf("%s is not ready: %w; %s", url, ctx.Err(), p.lastWords())
+			return fmt.Errorf("%s is not ready: %w; %s", address, ctx.Err(), p.lastWords())
 		case <-time.After(25 * time.Millisecond):
 		}
 	}
 	return nil
+}
+
+func listens(ctx context.Context, addr string) bool {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr)
+	return err == nil && conn.Close() == nil
 }
 
 func answers(ctx context.Context, url string) bool {

@@ -4,8 +4,8 @@ package peers
 
 import (
 	"context"
+	"net"
 	"path/filepath"
-	"strconv"
 	"sync"
 
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
@@ -32,9 +32,9 @@ func colyseusSpec(name string, flags ...string) proc.Spec {
 	return proc.Spec{
 		Name:    name,
 		Install: installColyseus,
-		Command: func(port int, _ string) []string {
+		Command: func(addr, _ string) []string {
 			script := filepath.Join(source("colyseus"), "server.js")
-			return append([]string{"node", script, "--port", strconv.Itoa(port)}, flags...)
+			return append([]string{"node", script, "--port", port(addr)}, flags...)
 		},
 		Env: []string{"NODE_ENV=production"},
 	}
@@ -58,6 +58,11 @@ func centrifugeSpec() proc.Spec {
 		Install: func(ctx context.Context) error {
 			return proc.Run(ctx, source("centrifuge"), "go", "build", "-o", binary(), ".")
 		},
-		Command: func(port int, _ string) []string { return []string{binary(), "-port", strconv.Itoa(port)} },
+		Command: func(addr, _ string) []string { return []string{binary(), "-port", port(addr)} },
 	}
+}
+
+func port(addr string) string {
+	_, port, _ := net.SplitHostPort(addr) // proc has made it
+	return port
 }

@@ -5,27 +5,23 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"syscall"
 	"time"
+
+	"github.com/throwdown-games/throwdown/cmd/internal/child"
 )
 
-const (
-	startTime = 30 * time.Second
-	stopTime  = 10 * time.Second
-)
+const startTime = 30 * time.Second
 
 // Spec says how to install and start a server.
 type Spec struct {
 	Name string
 	// Install may be nil. It runs once for each Name.
 	Install func(ctx context.Context) error
-	// Command is the program and its arguments, for a loopback port and an empty folder.
-	Command func(port int, dir string) []string
+	// Command is the program and its arguments, for a loopback address and an empty folder.
+	Command func(addr, dir string) []string
 	// Env is added to the environment.
 	Env []string
 
@@ -39,11 +35,10 @@ type Server struct {
 	// Dir is its scratch folder, which Stop removes.
 	Dir string
 
-	spec   Spec
-	addr   string
-	args   []string
-	cmd    *exec.Cmd
-	exited chan struct{}
+	spec    Spec
+	addr    string
+	args    []string
+	process *child.Process
 }
 
 // Start installs a server, starts it on the servers' core and waits until it listens.
@@ -51,8 +46,9 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 	if err := errors.Join(Supported(), Install(ctx, spec)); err != nil {
 		return nil, err
 	}
-	ports, err := freePorts(ctx, 2)
-	if err != nil {
+	addr, addrErr := child.FreeAddr()
+	adminAddr, adminErr := child.FreeAddr()
+	if err := errors.Join(addrErr, adminErr); err != nil {
 		return nil, err
 	}
 	// Not the system's temporary folder: that is often in memory, where a store's commits cost nothing.
@@ -63,11 +59,10 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{Dir: dir, spec: spec, addr: loopback(ports[0]), args: spec.Command(ports[0], dir)}
-	s.URL = "http://" + s.addr
+	s := &Server{URL: "http://" + addr, Dir: dir, spec: spec, addr: addr, args: spec.Command(addr, dir)}
 	if spec.admin {
-		s.args = append(s.args, "--admin-addr", loopback(ports[1]))
-		s.AdminURL = "http://" + loopback(ports[1])
+		s.args = append(s.args, "--admin-addr", adminAddr)
+		s.AdminURL = "http://" + adminAddr
 	}
 	if err := s.launch(ctx); err != nil {
 		s.Stop()
@@ -78,84 +73,32 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 
 // Restart ends the server with SIGTERM, and starts it again on the same port and folder.
 func (s *Server) Restart(ctx context.Context) error {
-	if s.end(syscall.SIGTERM); !s.cmd.ProcessState.Success() {
-		return fmt.Errorf("%s did not stop cleanly: %s", s.spec.Name, s.cmd.ProcessState)
+	if s.process.Stop(); s.process.Err() != nil {
+		return fmt.Errorf("%s did not stop cleanly: %w", s.spec.Name, s.process.Err())
 	}
 	return s.launch(ctx)
 }
 
 // Stop kills the server and removes its folder.
 func (s *Server) Stop() {
-	s.end(syscall.SIGKILL)
+	if s.process != nil {
+		s.process.Kill()
+	}
 	_ = os.RemoveAll(s.Dir)
 }
 
 func (s *Server) launch(ctx context.Context) error {
-	log, err := os.Create(filepath.Join(s.Dir, "output.log"))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = log.Close() }()
 	_, core := cores()
 	cmd := exec.Command("taskset", append([]string{"-c", core}, s.args...)...) //nolint:gosec // the benchmark's own commands
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), s.spec.Env...), log, log
-	if err := cmd.Start(); err != nil {
+	cmd.Env = append(os.Environ(), s.spec.Env...)
+	process, err := child.Start(cmd, filepath.Join(s.Dir, "output.log"))
+	if err == nil {
+		ctx, cancel := context.WithTimeout(ctx, startTime)
+		defer cancel()
+		s.process, err = process, process.AwaitListening(ctx, s.addr)
+	}
+	if err != nil {
 		return fmt.Errorf("start %s: %w", s.spec.Name, err)
 	}
-	exited := make(chan struct{})
-	s.cmd, s.exited = cmd, exited
-	go func() {
-		_ = cmd.Wait()
-		close(exited)
-	}()
-	if err := s.awaitListening(ctx); err != nil {
-		output, _ := os.ReadFile(log.Name())
-		return fmt.Errorf("start %s: %w\n%s", s.spec.Name, err, output)
-	}
 	return nil
-}
-
-func (s *Server) awaitListening(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, startTime)
-	defer cancel()
-	for {
-		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", s.addr); err == nil {
-			return conn.Close()
-		}
-		select {
-		case <-s.exited:
-			return errors.New("it exited")
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
-}
-
-func (s *Server) end(signal os.Signal) {
-	if s.cmd == nil {
-		return
-	}
-	_ = s.cmd.Process.Signal(signal)
-	select {
-	case <-s.exited:
-	case <-time.After(stopTime):
-		_ = s.cmd.Process.Kill()
-		<-s.exited
-	}
-}
-
-func loopback(port int) string { return "127.0.0.1:" + strconv.Itoa(port) }
-
-func freePorts(ctx context.Context, count int) ([]int, error) {
-	var ports []int
-	for range count {
-		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", loopback(0))
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = listener.Close() }() // held until all are chosen, so that they differ
-		ports = append(ports, listener.Addr().(*net.TCPAddr).Port)
-	}
-	return ports, nil
 }

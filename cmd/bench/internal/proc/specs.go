@@ -44,8 +44,8 @@ func Run(ctx context.Context, dir, program string, args ...string) error {
 
 // Throwdown is this checkout's server with its store on, an admin listener, and otherwise default flags but for those given.
 func Throwdown(flags ...string) Spec {
-	spec := goProgram("throwdown", "cmd/throwdown", func(port int, dir string) []string {
-		return append([]string{"serve", "--addr", loopback(port), "--data", filepath.Join(dir, "data")}, flags...)
+	spec := goProgram("throwdown", "cmd/throwdown", func(addr, dir string) []string {
+		return append([]string{"serve", "--addr", addr, "--data", filepath.Join(dir, "data")}, flags...)
 	})
 	spec.admin = true
 	return spec
@@ -53,16 +53,16 @@ func Throwdown(flags ...string) Spec {
 
 // Floor is the least that a server on coder/websocket can do.
 func Floor() Spec {
-	return goProgram("floor", "cmd/bench/peers/floor", func(port int, _ string) []string { return []string{loopback(port)} })
+	return goProgram("floor", "cmd/bench/peers/floor", func(addr, _ string) []string { return []string{addr} })
 }
 
-func goProgram(name, source string, args func(port int, dir string) []string) Spec {
+func goProgram(name, source string, args func(addr, dir string) []string) Spec {
 	binary := func() string { return filepath.Join(Cache(), name) }
 	return Spec{
 		Name: name,
 		Install: func(ctx context.Context) error {
 			return Run(ctx, filepath.Join(Root(), source), "go", "build", "-o", binary(), ".")
 		},
-		Command: func(port int, dir string) []string { return append([]string{binary()}, args(port, dir)...) },
+		Command: func(addr, dir string) []string { return append([]string{binary()}, args(addr, dir)...) },
 	}
 }

@@ -49,13 +49,13 @@ func PinLoad(ctx context.Context) error {
 }
 
 // CPU is the user and system time that the server has used since it last started, or 0 once it has exited.
-func (s *Server) CPU() time.Duration { return cpu(s.cmd.Process.Pid) }
+func (s *Server) CPU() time.Duration { return cpu(s.Pid()) }
 
 // OwnCPU is the same for this process.
 func OwnCPU() time.Duration { return cpu(os.Getpid()) }
 
 // Pid is the id of the server's process.
-func (s *Server) Pid() int { return s.cmd.Process.Pid }
+func (s *Server) Pid() int { return s.process.Pid() }
 
 // ThreadCPU is the time that a process's living threads have run. Unlike CPU, it is not rounded to 10 ms.
 func ThreadCPU(pid int) (sum time.Duration) {
@@ -70,7 +70,7 @@ func ThreadCPU(pid int) (sum time.Duration) {
 }
 
 // RSS is the server's resident memory in bytes, or 0 once it has exited.
-func (s *Server) RSS() int64 { return stat(s.cmd.Process.Pid, 24) * int64(os.Getpagesize()) }
+func (s *Server) RSS() int64 { return stat(s.Pid(), 24) * int64(os.Getpagesize()) }
 
 func cpu(pid int) time.Duration { return time.Duration(stat(pid, 14)+stat(pid, 15)) * clockTick }
 
