@@ -23,9 +23,6 @@ import (
 // setUpTime is short because a request made during an election is never answered, and a new one may be.
 const setUpTime = 5 * time.Second
 
-// markerLife is how long a deleted key leaves a trace, for the watchers that are behind.
-const markerLife = time.Minute
-
 var validName = regexp.MustCompile(`^[a-z0-9-]{1,32}$`)
 
 // backend is a connection to NATS, and the cluster's buckets.
@@ -76,8 +73,8 @@ func connectionOptions() []nats.Option {
 
 func (b *backend) openBuckets(ctx context.Context, name string, replicas int) error {
 	for bucket, config := range map[**kv.Bucket]jetstream.KeyValueConfig{
-		&b.store:    {Bucket: name + "_store", LimitMarkerTTL: markerLife},
-		&b.presence: {Bucket: name + "_presence", LimitMarkerTTL: markerLife},
+		&b.store:    {Bucket: name + "_store", LimitMarkerTTL: kv.MarkerLife},
+		&b.presence: {Bucket: name + "_presence", LimitMarkerTTL: kv.MarkerLife},
 		&b.leases:   lease.Bucket(name+"_leases", b.subjects),
 	} {
 		config.Replicas = replicas

@@ -92,17 +92,12 @@ func mostWatched(listings map[string]wire.Listing) map[string]wire.Listing {
 		}
 		return cmp.Compare(a.id, b.id)
 	}
-	top := make([]ranked, 0, maxListed+1)
+	top := Top[ranked]{Limit: maxListed, Order: order}
 	for id, listing := range listings {
-		candidate := ranked{id, listing.Watchers}
-		if len(top) < maxListed || order(candidate, top[maxListed-1]) < 0 {
-			at, _ := slices.BinarySearchFunc(top, candidate, order)
-			top = slices.Insert(top, at, candidate)
-			top = top[:min(len(top), maxListed)]
-		}
+		top.Offer(ranked{id, listing.Watchers})
 	}
-	chosen := make(map[string]wire.Listing, len(top))
-	for _, entry := range top {
+	chosen := make(map[string]wire.Listing, len(top.Items))
+	for _, entry := range top.Items {
 		chosen[entry.id] = listings[entry.id]
 	}
 	return chosen

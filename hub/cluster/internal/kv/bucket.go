@@ -21,9 +21,10 @@ const (
 	// retryTime rides out a reconnect or a planned change of leader. Past it, players are better off being told.
 	retryTime  = 2 * time.Second
 	retryEvery = 50 * time.Millisecond
-	// deletedLife is how long a deleted key's marker stays.
-	deletedLife = time.Minute
 )
+
+// MarkerLife is how long a deleted key leaves a trace, for the watchers that are behind.
+const MarkerLife = time.Minute
 
 // Bucket is safe for concurrent use.
 type Bucket struct {
@@ -151,7 +152,7 @@ func (b *Bucket) Set(ctx context.Context, key string, value []byte) error {
 // Delete implements [store.Store]. With revision 0 it deletes whatever is there.
 func (b *Bucket) Delete(ctx context.Context, key string, rev store.Rev) error {
 	_, err := b.write(ctx, func(ctx context.Context) (uint64, error) {
-		return 0, b.kv.Purge(ctx, key, jetstream.LastRevision(uint64(rev)), jetstream.PurgeTTL(deletedLife))
+		return 0, b.kv.Purge(ctx, key, jetstream.LastRevision(uint64(rev)), jetstream.PurgeTTL(MarkerLife))
 	})
 	return err
 }

@@ -94,7 +94,7 @@ func (r *Roster) First(prefix string, limit int) (online int, players map[string
 		entry
 	}
 	order := func(a, b ranked) int { return cmp.Or(a.Since.Compare(b.Since), cmp.Compare(a.id, b.id)) }
-	live, top := r.leases.Live(), make([]ranked, 0, limit+1)
+	live, top := r.leases.Live(), directory.Top[ranked]{Limit: limit, Order: order}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for id, entries := range r.players {
@@ -102,14 +102,12 @@ func (r *Roster) First(prefix string, limit int) (online int, players map[string
 		if candidate.Connections == 0 {
 			continue
 		}
-		if online++; strings.HasPrefix(candidate.folded, prefix) && (len(top) < limit || order(candidate, top[limit-1]) < 0) {
-			at, _ := slices.BinarySearchFunc(top, candidate, order)
-			top = slices.Insert(top, at, candidate)
-			top = top[:min(len(top), limit)]
+		if online++; strings.HasPrefix(candidate.folded, prefix) {
+			top.Offer(candidate)
 		}
 	}
-	players = make(map[string]wire.Player, len(top))
-	for _, chosen := range top {
+	players = make(map[string]wire.Player, len(top.Items))
+	for _, chosen := range top.Items {
 		players[chosen.id] = chosen.Player
 	}
 	return online, players
