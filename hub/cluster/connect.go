@@ -100,5 +100,6 @@ func passing(err error) bool {
 	if network, is := errors.AsType[*net.OpError](err); is {
 		return network.Op != "remote error" // which is TLS refusing us
 	}
-	return kv.Unanswered(err) || errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
+	madeMeanwhile := errors.Is(err, jetstream.ErrBucketExists) // by another node, with other settings
+	return madeMeanwhile || kv.Unanswered(err) || errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
 }

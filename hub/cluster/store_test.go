@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"strings"
@@ -13,7 +14,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 	"github.com/throwdown-games/throwdown/hub/internal/store/storetest"
@@ -108,7 +108,7 @@ func connect(t testing.TB, config Config) *backend {
 			t.Cleanup(b.conn.Close)
 			return b
 		}
-		require.True(t, kv.Unanswered(err) && ctx.Err() == nil, err)
+		require.True(t, errors.Is(err, ErrUnreachable) && ctx.Err() == nil, err)
 	}
 }
 

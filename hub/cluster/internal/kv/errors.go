@@ -36,10 +36,12 @@ func conflict(err error) bool {
 }
 
 // undelivered reports whether a request reached no leader, and so has had no effect.
+// A NATS server that has yet to hear of a new bucket answers that there is none.
 func undelivered(err error) bool {
 	const notAvailable = 10008
 	_, code := apiError(err)
-	return code == notAvailable || isAny(err, nats.ErrNoResponders, jetstream.ErrNoStreamResponse, nats.ErrConnectionReconnecting, nats.ErrReconnectBufExceeded)
+	return code == notAvailable || code == jetstream.JSErrCodeStreamNotFound ||
+		isAny(err, nats.ErrNoResponders, jetstream.ErrNoStreamResponse, nats.ErrConnectionReconnecting, nats.ErrReconnectBufExceeded)
 }
 
 // Unanswered reports whether an error means only that NATS is down, or between leaders.
