@@ -30,6 +30,7 @@ var Workloads = []Workload{
 	workload("lobby", 10*time.Second, measureLobby),
 	workload("matches", 20*time.Second, measureMatches),
 	workload("cluster", 5*time.Second, measureCluster),
+	workload("handover", 3*time.Second, measureHandover),
 	workload("churn", 20*time.Minute, measureChurn),
 }
 

@@ -2,17 +2,14 @@ package alone
 
 import (
 	"fmt"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
 	"github.com/throwdown-games/throwdown/cmd/internal/localnats"
 )
 
 const (
-	natsServers = 3
 	// fallTicks is how long the first piece takes to land.
 	fallTicks = 20
 	// longestWindow is less than a game lasts whose first piece was hurried.
@@ -29,9 +26,9 @@ func measureCluster(t *trial, scale float64, d time.Duration) []Row {
 	}
 	var runs [][]cost
 	for _, count := range []int{1, 2, 4} {
-		if t.running() {
-			runs = append(runs, t.costsAt(count, scale, d.Truncate(time.Second)))
-		}
+		t.withNATS(func(nats *localnats.Cluster) {
+			runs = append(runs, t.costsAt(nats, count, scale, d.Truncate(time.Second)))
+		})
 	}
 	if !t.running() {
 		return nil
@@ -39,19 +36,7 @@ func measureCluster(t *trial, scale float64, d time.Duration) []Row {
 	return costRows(runs)
 }
 
-func (t *trial) costsAt(count int, scale float64, d time.Duration) (costs []cost) {
-	dir, err := os.MkdirTemp(proc.Cache(), "nats-")
-	defer func() { _ = os.RemoveAll(dir) }()
-	if !t.check(err) {
-		return nil
-	}
-	nats, err := localnats.Start(t.ctx, dir, natsServers, "")
-	if err != nil {
-		t.fail(err)
-		return nil
-	}
-	defer nats.Stop()
-
+func (t *trial) costsAt(nats *localnats.Cluster, count int, scale float64, d time.Duration) (costs []cost) {
 	var idle tally
 	t.onNodes(nats, "solo", count, func(n nodes) {
 		idle = n.during(func() { n.rest(d) })

@@ -3,6 +3,7 @@ package alone
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"regexp"
 	"strconv"
 	"time"
@@ -15,6 +16,25 @@ import (
 type nodes struct {
 	*trial
 	nats *localnats.Cluster
+}
+
+// withNATS runs use on three new NATS servers, unless the trial has failed.
+func (t *trial) withNATS(use func(*localnats.Cluster)) {
+	if !t.check(os.MkdirAll(proc.Cache(), 0o750)) {
+		return
+	}
+	dir, err := os.MkdirTemp(proc.Cache(), "nats-")
+	defer func() { _ = os.RemoveAll(dir) }()
+	if !t.check(err) {
+		return
+	}
+	nats, err := localnats.Start(t.ctx, dir, 3, "")
+	if err != nil {
+		t.fail(err)
+		return
+	}
+	defer nats.Stop()
+	use(nats)
 }
 
 // onNodes runs use on a new cluster, in which nothing that an earlier load left behind can be counted.

@@ -10,64 +10,85 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/cmd/internal/localnats"
 )
 
 // The pauses between tries are the SDK's.
 const firstPause, longestPause = 250 * time.Millisecond, 5 * time.Second
 
-// measureReconnect lets the games run for d, and restarts the server. Its
-// clock starts at the SIGTERM, so saving, starting and the clients' pauses all count.
 func measureReconnect(t *trial, scale float64, d time.Duration) []Row {
 	s := t.serve()
 	if s == nil {
 		return nil
 	}
-	games := s.openGames(scaled(10000, scale))
+	count := scaled(10000, scale)
+	away, down := s.restartUnder(count, d, s)
+	return append(comebackRows(count, away, 10*time.Second), note("SIGTERM to listening again", fmt.Sprintf("%.2f s", down.Seconds())))
+}
+
+// measureHandover restarts one of two nodes, whose players go on at the other.
+func measureHandover(t *trial, scale float64, d time.Duration) (rows []Row) {
+	for _, count := range []int{scaled(200, scale), scaled(1000, scale), scaled(5000, scale)} {
+		t.withNATS(func(nats *localnats.Cluster) {
+			t.onNodes(nats, "handover", 2, func(n nodes) {
+				away, _ := n.servers[0].restartUnder(count, d, n.servers[1])
+				rows = append(rows, comebackRows(count, away, time.Second)...)
+			})
+		})
+	}
+	return rows
+}
+
+func comebackRows(count int, away []time.Duration, limit time.Duration) []Row {
+	last := percentile(away, 100)
+	return []Row{
+		goal(fmt.Sprintf("SIGTERM to all %d playing again", count), fmt.Sprintf("%.2f s", last.Seconds()),
+			fmt.Sprintf("at most %.0f s", limit.Seconds()), last <= limit),
+		note(fmt.Sprintf("SIGTERM to half of %d playing again", count), fmt.Sprintf("%.2f s", percentile(away, 50).Seconds())),
+	}
+}
+
+// restartUnder lets some games run for d, and restarts the server. Their players come back to next.
+// The clocks start at the SIGTERM, so saving, starting and the clients' pauses all count.
+func (s *server) restartUnder(count int, d time.Duration, next *server) (away []time.Duration, down time.Duration) {
+	t, games := s.trial, s.openGames(count)
 	t.startGames(games, d)
 	for _, g := range games {
 		g.mayEnd.Store(true)
 	}
-	t.settle()
-	if !t.running() {
-		return nil
+	if t.settle(); !t.running() {
+		return nil, 0
 	}
 
 	var (
-		back      atomic.Bool
+		listening atomic.Bool
 		returning sync.WaitGroup
-		away      delays
+		took      delays
 	)
+	listening.Store(next != s)
 	began := time.Now()
 	for _, g := range games {
 		returning.Go(func() {
-			g.resume(s.socket, &back)
-			away.add(time.Since(began))
+			g.resume(next.socket, &listening)
+			took.add(time.Since(began))
 		})
 	}
 	t.check(s.Restart(t.ctx))
-	down := time.Since(began)
-	back.Store(true)
+	down = time.Since(began)
+	listening.Store(true)
 	returning.Wait()
-
-	all := away.take()
-	last := percentile(all, 100)
-	return []Row{
-		goal(fmt.Sprintf("SIGTERM to all %d playing again", len(games)), fmt.Sprintf("%.2f s", last.Seconds()),
-			"at most 10 s", last <= 10*time.Second),
-		note("SIGTERM to half playing again", fmt.Sprintf("%.2f s", percentile(all, 50).Seconds())),
-		note("SIGTERM to listening again", fmt.Sprintf("%.2f s", down.Seconds())),
-	}
+	return took.take(), down
 }
 
 // resume waits to be sent away, and returns once the same player's room is playing again.
-func (g *game) resume(url string, back *atomic.Bool) {
+func (g *game) resume(url string, listening *atomic.Bool) {
 	t := g.trial
 	if <-g.ended; websocket.CloseStatus(g.cause) != websocket.StatusServiceRestart {
 		t.fail(fmt.Errorf("a connection ended without close code 1012: %w", g.cause))
 	}
 	for pause := firstPause; t.running(); pause = min(2*pause, longestPause) {
 		t.rest(pause/2 + rand.N(pause/2)) //nolint:gosec // jitter is no secret
-		mustConnect := back.Load()
+		mustConnect := listening.Load()
 		c, err := t.dial(url, g.cookie)
 		switch {
 		case err != nil && mustConnect:
