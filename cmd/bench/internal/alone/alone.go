@@ -57,6 +57,8 @@ func goal(figure, value, target string, met bool) Row {
 
 func scaled(count int, scale float64) int { return max(1, int(float64(count)*scale)) }
 
+func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
+
 func millis(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", share*100) }

@@ -21,9 +21,7 @@ func measureReconnect(t *trial, scale float64, d time.Duration) []Row {
 	if s == nil {
 		return nil
 	}
-	count := scaled(10000, scale)
-	away, down := s.restartUnder(count, d, s)
-	return append(comebackRows(count, away, 10*time.Second), note("SIGTERM to listening again", fmt.Sprintf("%.2f s", down.Seconds())))
+	return s.restartUnder(scaled(10000, scale), d, s, 10*time.Second)
 }
 
 // measureHandover restarts one of two nodes, whose players go on at the other.
@@ -31,59 +29,59 @@ func measureHandover(t *trial, scale float64, d time.Duration) (rows []Row) {
 	for _, count := range []int{scaled(200, scale), scaled(1000, scale), scaled(5000, scale)} {
 		t.withNATS(func(nats *localnats.Cluster) {
 			t.onNodes(nats, "handover", 2, func(n nodes) {
-				away, _ := n.servers[0].restartUnder(count, d, n.servers[1])
-				rows = append(rows, comebackRows(count, away, time.Second)...)
+				rows = append(rows, n.servers[0].restartUnder(count, d, n.servers[1], time.Second)...)
 			})
 		})
 	}
 	return rows
 }
 
-func comebackRows(count int, away []time.Duration, limit time.Duration) []Row {
-	last := percentile(away, 100)
-	return []Row{
-		goal(fmt.Sprintf("SIGTERM to all %d playing again", count), fmt.Sprintf("%.2f s", last.Seconds()),
-			fmt.Sprintf("at most %.0f s", limit.Seconds()), last <= limit),
-		note(fmt.Sprintf("SIGTERM to half of %d playing again", count), fmt.Sprintf("%.2f s", percentile(away, 50).Seconds())),
-	}
-}
-
 // restartUnder lets some games run for d, and restarts the server. Their players come back to next.
 // The clocks start at the SIGTERM, so saving, starting and the clients' pauses all count.
-func (s *server) restartUnder(count int, d time.Duration, next *server) (away []time.Duration, down time.Duration) {
+func (s *server) restartUnder(count int, d time.Duration, next *server, limit time.Duration) []Row {
 	t, games := s.trial, s.openGames(count)
 	t.startGames(games, d)
 	for _, g := range games {
 		g.mayEnd.Store(true)
 	}
 	if t.settle(); !t.running() {
-		return nil, 0
+		return nil
 	}
 
 	var (
-		listening atomic.Bool
-		returning sync.WaitGroup
-		took      delays
+		listening      atomic.Bool
+		returning      sync.WaitGroup
+		sentAway, back delays
 	)
 	listening.Store(next != s)
 	began := time.Now()
 	for _, g := range games {
 		returning.Go(func() {
+			<-g.ended
+			sentAway.add(time.Since(began))
 			g.resume(next.socket, &listening)
-			took.add(time.Since(began))
+			back.add(time.Since(began))
 		})
 	}
 	t.check(s.Restart(t.ctx))
-	down = time.Since(began)
+	down := time.Since(began)
 	listening.Store(true)
 	returning.Wait()
-	return took.take(), down
+
+	away, to := back.take(), fmt.Sprintf("%d games: SIGTERM to ", count)
+	last := percentile(away, 100)
+	return []Row{
+		goal(to+"all playing again", seconds(last), "at most "+limit.String(), last <= limit),
+		note(to+"half playing again", seconds(percentile(away, 50))),
+		note(to+"the first socket's close, which waits for the saves", seconds(sentAway.take()[0])),
+		note(to+"listening again", seconds(down)),
+	}
 }
 
-// resume waits to be sent away, and returns once the same player's room is playing again.
+// resume is for a connection that has ended. It returns once the same player's room is playing again.
 func (g *game) resume(url string, listening *atomic.Bool) {
 	t := g.trial
-	if <-g.ended; websocket.CloseStatus(g.cause) != websocket.StatusServiceRestart {
+	if websocket.CloseStatus(g.cause) != websocket.StatusServiceRestart {
 		t.fail(fmt.Errorf("a connection ended without close code 1012: %w", g.cause))
 	}
 	for pause := firstPause; t.running(); pause = min(2*pause, longestPause) {
