@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -119,11 +120,27 @@ func TestARecordStaysSecretWhileACrashCanResumeItsGame(t *testing.T) {
 		ada.OK(watch(room))
 		ada.Has(room, `{"status":"playing"}`)
 		for _, path := range []string{early, early + "/frames"} {
-			assert.Equal(t, http.StatusNotFound, s.Browser().Get("/api/records/"+path).Status, path)
+			assert.Equal(t, http.StatusServiceUnavailable, s.Browser().Get("/api/records/"+path).Status, path)
 		}
 		ada.OK(restart(room))
 		pass(time.Second) // a running game is saved behind
 		assert.NoError(t, s.record(early).Verify(s.config.Games[0]))
+	})
+}
+
+func TestARecordIsWaitedForWhileItsRoomIsBeingSaved(t *testing.T) {
+	scenario(t, func(t *testing.T, s *server) {
+		ada := s.Player("Ada")
+		room := playTetris(ada)
+		s.disk.set(fault{delay: 500 * instant, keys: "room."})
+		ada.SeesWithin(untilStacked, room, `{"status":"over"}`)
+		path := "/api/records/" + ada.Text(room, "record")
+		var fetching sync.WaitGroup
+		for range nodeCount { // the balancer takes the nodes in turn
+			browser := s.Browser()
+			fetching.Go(func() { assert.Equal(t, http.StatusOK, browser.Get(path).Status) })
+		}
+		fetching.Wait()
 	})
 }
 

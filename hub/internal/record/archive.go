@@ -25,6 +25,8 @@ type Finished struct {
 
 var documents = store.Kind[Finished]{Name: "record", Version: 1}
 
+var errResumable = errors.New("the end of its game is not saved")
+
 // Archive is all finished games. It is safe for concurrent use.
 type Archive struct {
 	// Shared says that other nodes file records too, whose promises are not known here.
@@ -71,14 +73,15 @@ func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
 		}
 	}
 	for end := time.Now().Add(filingTime); a.Shared && ids.Valid(id) && time.Now().Before(end); {
-		if _, err := a.read(ctx, id); !errors.Is(err, store.ErrNotFound) || !loop.Pause(ctx, filingTime/8) {
+		_, err := a.read(ctx, id)
+		if onItsWay := errors.Is(err, store.ErrNotFound) || errors.Is(err, errResumable); !onItsWay || !loop.Pause(ctx, filingTime/8) {
 			break
 		}
 	}
 	return ctx.Err()
 }
 
-// read hides a game that a crash has left filed but still running, since its seed tells what is to come.
+// read withholds a game that is filed while its room can still go on with it, since its seed tells what is to come.
 func (a *Archive) read(ctx context.Context, id string) (*Finished, error) {
 	game, _, err := documents.Get(ctx, a.store, id)
 	if err != nil || game.Room == "" {
@@ -86,7 +89,7 @@ func (a *Archive) read(ctx context.Context, id string) (*Finished, error) {
 	}
 	resumable, err := a.Resumable(ctx, game.Room, game.Record.Seed)
 	if resumable {
-		return nil, store.ErrNotFound
+		return nil, errResumable
 	}
 	return game, err
 }

@@ -106,7 +106,7 @@ func Sweep(ctx context.Context, s store.Store, cutoff time.Time, keep func(id st
 // Resumable implements [record.Archive.Resumable].
 func (e *Env) Resumable(ctx context.Context, id string, seed engine.Seed) (bool, error) {
 	doc, _, err := documents.Get(ctx, e.Store, id)
-	if errors.Is(err, store.ErrNotFound) || errors.Is(err, store.ErrDamaged) {
+	if errors.Is(err, store.ErrNotFound) {
 		return false, nil
 	}
 	return err == nil && doc.Seed == seed && doc.Ended.IsZero() && !doc.SetAside, err
