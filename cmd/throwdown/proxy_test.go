@@ -27,6 +27,8 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/cmd/internal/child"
 )
 
 // siteName is the name in docs/deploy. It is never looked up: the tests' client dials loopback.
@@ -95,10 +97,9 @@ func newSite(t *testing.T) *site {
 	t.Cleanup(tap.Close)
 	s.upstream = tap.Listener.Addr().String()
 
-	free, err := listen(t.Context(), "the proxy", "127.0.0.1:0")
+	free, err := child.FreeAddr()
 	require.NoError(t, err)
-	_, s.port, _ = net.SplitHostPort(free.Addr().String())
-	require.NoError(t, free.Close())
+	_, s.port, _ = net.SplitHostPort(free)
 
 	jar, err := cookiejar.New(nil)
 	require.NoError(t, err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"strings"
 	"testing"
 	"time"
@@ -114,12 +113,12 @@ func connect(t testing.TB, config Config) *backend {
 
 // startNATS runs real servers in this process, and returns their URLs.
 func startNATS(t testing.TB, count int) (urls []string) {
-	seedPort := freePort(t)
+	route := "nats://127.0.0.1:0" // JetStream wants one even of the first server, which the others then join
 	for i := range count {
 		options := &server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, SyncAlways: true, StoreDir: t.TempDir(), ServerName: fmt.Sprint("n", i)}
 		if count > 1 {
-			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: []int{seedPort, -1}[min(i, 1)]}
-			options.Routes = server.RoutesFromStr(fmt.Sprint("nats://127.0.0.1:", seedPort))
+			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: -1}
+			options.Routes = server.RoutesFromStr(route)
 		}
 		s, err := server.NewServer(options)
 		require.NoError(t, err)
@@ -129,14 +128,7 @@ func startNATS(t testing.TB, count int) (urls []string) {
 			s.WaitForShutdown()
 		})
 		require.True(t, s.ReadyForConnections(time.Minute))
-		urls = append(urls, s.ClientURL())
+		urls, route = append(urls, s.ClientURL()), fmt.Sprint("nats://", s.ClusterAddr())
 	}
 	return urls
-}
-
-func freePort(t testing.TB) int {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
 }
