@@ -89,6 +89,7 @@ func (s *server) turnOver(crowd []*conn, perSecond int, d time.Duration) float64
 	for _, c := range crowd {
 		c.frames.Store(0)
 	}
+	began := time.Now()
 	s.trial.schedule(float64(perSecond), d, func(i int) {
 		arriving.Go(func() {
 			newcomer := s.enterLobby()
@@ -106,5 +107,5 @@ func (s *server) turnOver(crowd []*conn, perSecond int, d time.Duration) float64
 	for _, c := range crowd {
 		frames += c.frames.Load()
 	}
-	return float64(frames) / float64(len(crowd)) / d.Seconds()
+	return float64(frames) / float64(len(crowd)) / time.Since(began).Seconds()
 }
