@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 const botPace, retryPace = 60 * time.Millisecond, 150 * time.Millisecond
 
 // rigBot plays a routine as a client would: it tries again after `unavailable`, and goes to another node if its own hangs up.
-// Any other refusal is a fault, and so is a node that hangs up without cause.
+// It also waits for an opponent whom a fault has taken offline. Any other refusal fails the test, as does a node that hangs up without cause.
 type rigBot struct {
 	routine
 	kind  string
@@ -80,7 +81,7 @@ func (b *rigBot) recover(ctx context.Context, l *ledger, err error) error {
 		<-b.retry
 		hungUp, unexcused := b.reconnect(ctx)
 		_, refused := errors.AsType[*wire.Error](err)
-		excused := err == nil || refusedAs(err, wire.ErrUnavailable) || (hungUp && !refused)
+		excused := err == nil || refusedAs(err, wire.ErrUnavailable) || (hungUp && !refused) || lostOpponent(err, l)
 		if unexcused != nil || !excused {
 			return errors.Join(err, unexcused)
 		}
@@ -89,6 +90,13 @@ func (b *rigBot) recover(ctx context.Context, l *ledger, err error) error {
 		}
 	}
 	return errors.Join(err, ctx.Err())
+}
+
+// lostOpponent reports whether a challenge found nobody, as it should while the opponent's node is down or cut off.
+func lostOpponent(err error, l *ledger) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.kills > 0 && refusedAs(err, wire.ErrNotAllowed) && strings.Contains(err.Error(), "is not online")
 }
 
 // reconnect finds another node for each tab that has lost its own.
