@@ -104,12 +104,7 @@ func TestARecordStaysSecretWhileACrashCanResumeItsGame(t *testing.T) {
 		room := playTetris(ada)
 		settle()
 		s.disk.set(fault{fail: true, keys: "room."})
-		for ada.Get(room, "record") == nil {
-			for range 20 {
-				ada.Tell(act(room, "down"))
-			}
-			pass(time.Second)
-		}
+		dropUntilOver(ada, room)
 		early := ada.Text(room, "record")
 		pass(2 * time.Second)
 		s.restart()
@@ -167,12 +162,7 @@ func TestAVeryLongGameGoesOnWithATruncatedRecord(t *testing.T) {
 		}
 		full := len(s.stored("room." + room))
 		ada.OK(act(room, "right"))
-		for ada.Get(room, "record") == nil {
-			for range 20 {
-				ada.Tell(act(room, "down"))
-			}
-			pass(time.Second)
-		}
+		dropUntilOver(ada, room)
 		assert.InDelta(t, full, len(s.stored("room."+room)), 500)
 
 		record := s.record(ada.Text(room, "record"))

@@ -76,6 +76,16 @@ func playTetris(player *tab) (room string) {
 	return room
 }
 
+// dropUntilOver hurries each piece down until the Tetris game has a record.
+func dropUntilOver(player *tab, room string) {
+	for player.Get(room, "record") == nil {
+		for range 20 {
+			player.Tell(act(room, "down"))
+		}
+		pass(time.Second)
+	}
+}
+
 // winRounds has winner take the next rounds of a match.
 func winRounds(rounds int, room string, winner, loser *tab) {
 	for range rounds {

@@ -20,10 +20,7 @@ type nodes struct {
 
 // withNATS runs use on three new NATS servers, unless the trial has failed.
 func (t *trial) withNATS(use func(*localnats.Cluster)) {
-	if !t.check(os.MkdirAll(proc.Cache(), 0o750)) {
-		return
-	}
-	dir, err := os.MkdirTemp(proc.Cache(), "nats-")
+	dir, err := proc.Scratch("nats-")
 	defer func() { _ = os.RemoveAll(dir) }()
 	if !t.check(err) {
 		return

@@ -51,11 +51,7 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 	if err := errors.Join(addrErr, adminErr); err != nil {
 		return nil, err
 	}
-	// Not the system's temporary folder: that is often in memory, where a store's commits cost nothing.
-	if err := os.MkdirAll(Cache(), 0o750); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(Cache(), "run-")
+	dir, err := Scratch("run-")
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +65,15 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 		return nil, err
 	}
 	return s, nil
+}
+
+// Scratch makes an empty folder for a store, which the caller removes. It is not in the
+// system's temporary folder: that is often in memory, where a store's commits cost nothing.
+func Scratch(prefix string) (string, error) {
+	if err := os.MkdirAll(Cache(), 0o750); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(Cache(), prefix)
 }
 
 // Restart ends the server with SIGTERM, and starts it again on the same port and folder.
