@@ -33,10 +33,26 @@ type Info struct {
 	Endless bool
 	// Seats is the number of players in a match, from 2 to 26, or 0 if the game has no matches.
 	Seats int
+	// MinSeats, if set, lets a match start with as few as this. An invite then makes a room with a host.
+	MinSeats int
+	// Absence is what a match does without one of its players.
+	Absence Absence
 	// Tick is the time between ticks, or 0 for none. A ticking game's State is a [Ticker].
 	Tick time.Duration
+	// PerFrame makes a ticking game show the moves made between two ticks together with the second, in one patch.
+	// It is saved about once a second, whatever its effects say. Its Tick may be as short as a 60th of a second.
+	PerFrame bool
+	// Batch, at most 100 ms, is how long a move may wait to share a packet with later ones on its way to the other seats.
+	// The player who made it, ticks and events never wait.
+	Batch time.Duration
+	// SharedView says that every seat sees what the spectators do, so that the view is encoded once for them all.
+	SharedView bool
 	// Options are what a challenge may choose, by name.
 	Options map[string]Option
+	// Labels are how the lobby shows options, by the same names.
+	Labels map[string]Label
+	// Module is the source of an ES module that draws the game inside Throwdown's own pages.
+	Module string
 	// Page is the path of the web page that draws the game, such as "/tictactoe/".
 	// The lobby and all links to one of its rooms lead to Page?room=ID.
 	Page string
@@ -44,11 +60,27 @@ type Info struct {
 	Ready any
 }
 
+// Absence is what a match does without one of its players.
+type Absence int
+
+const (
+	// Usual is Pause for a game that ticks, and otherwise Wait.
+	Usual Absence = iota
+	// Pause stops the game for everybody. The player forfeits after the grace time.
+	Pause
+	// Wait lets the game go on as far as it can. The player forfeits after the grace time.
+	Wait
+	// PlayOn lets the game go on, and keeps the seat for as long as it lasts.
+	PlayOn
+	// BotPlays has the game's [BotPlayer] take the seat until its player returns.
+	BotPlays
+)
+
 // Setup is what one game is played with.
 type Setup struct {
-	// Seats is the number of players: 1 in a solo game.
+	// Seats is the number of players at the start: 1 in a solo game.
 	Seats int `json:"seats"`
-	// Options has a value for each of the game's options.
+	// Options has a value for each of the game's options, but for those that are off, which read as 0.
 	Options Options `json:"options,omitempty"`
 }
 
@@ -64,23 +96,6 @@ type State interface {
 	View(seat Seat) any
 	// Result says whether the game has ended, and how.
 	Result() Result
-}
-
-// Ticker is the State of a game that moves on by itself every [Info.Tick].
-type Ticker interface {
-	Tick(rng *rand.Rand) Effect
-}
-
-// Awaiter is a State that knows whose move it needs. A player whom the others
-// have kept waiting for long may then leave without losing.
-type Awaiter interface {
-	Awaits(seat Seat) bool
-}
-
-// Leaver is a State that can go on without a player. It is called only while
-// two or more others remain; without it, such a game ends with no winner.
-type Leaver interface {
-	Leave(seat Seat)
 }
 
 // Effect says how much an input changed.

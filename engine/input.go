@@ -36,6 +36,10 @@ const (
 	Forfeit Kind = "forfeit"
 	// Abandon is a player's leaving that ends a match with no winner.
 	Abandon Kind = "abandon"
+	// Join gives a seat to a player in a running game whose State is a [Joiner].
+	Join Kind = "join"
+	// Expire is the passing of a [Timer]'s deadline.
+	Expire Kind = "expire"
 )
 
 // Input is one thing that happens to a game.

@@ -15,8 +15,10 @@ type Record struct {
 	Game         string          `json:"game"`
 	RulesVersion int             `json:"rules_version"`
 	Players      map[Seat]Player `json:"players"`
-	Options      Options         `json:"options"`
-	Seed         Seed            `json:"seed"`
+	// Seats is how many there were at the start, if others joined later. Players has the last to sit in each.
+	Seats   int     `json:"seats,omitempty"`
+	Options Options `json:"options"`
+	Seed    Seed    `json:"seed"`
 	// Inputs leaves out those that were refused or changed nothing.
 	Inputs []TimedInput `json:"inputs"`
 	// Truncated marks a game so long that Inputs stops before its end.
@@ -28,6 +30,7 @@ type Record struct {
 type Player struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	Bot  bool   `json:"bot,omitempty"`
 }
 
 // TimedInput is an input and its time, in milliseconds of play since the start.
@@ -39,6 +42,9 @@ type TimedInput struct {
 // Outcome is how a game ended.
 type Outcome struct {
 	Winner Seat `json:"winner,omitempty"`
+	// Ranks and Reason are those of a match. The first release did not record them.
+	Ranks  map[Seat]int `json:"ranks,omitempty"`
+	Reason Reason       `json:"reason,omitempty"`
 	// State is the spectators' last view.
 	State json.RawMessage `json:"state"`
 }

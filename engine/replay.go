@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -39,13 +40,13 @@ func (r *Record) Replay(game Game, visit func(ms int64, s *Session)) (*Session, 
 }
 
 func (r *Record) setup(info Info) (Setup, error) {
-	seats := len(r.Players)
+	seats := cmp.Or(r.Seats, len(r.Players))
 	switch {
 	case r.Version != RecordVersion:
 		return Setup{}, fmt.Errorf("the record has format %d, and this release reads format %d", r.Version, RecordVersion)
 	case r.Game != info.Name || r.RulesVersion != info.Version:
 		return Setup{}, fmt.Errorf("the record needs version %d of the rules of %q, not version %d of %q", r.RulesVersion, r.Game, info.Version, info.Name)
-	case seats == 0 || (seats != info.Seats && (seats != 1 || !info.Solo)):
+	case seats < 1 || ((seats < cmp.Or(info.MinSeats, info.Seats) || seats > info.Seats) && (seats != 1 || !info.Solo)):
 		return Setup{}, fmt.Errorf("%s cannot be played by %d players", info.Title, seats)
 	}
 	options, err := info.Resolve(r.Options)
@@ -65,6 +66,10 @@ func (r *Record) Verify(game Game) error {
 		return fmt.Errorf("the game is not over after the last of its %d inputs", len(r.Inputs))
 	case result.Winner != r.Result.Winner:
 		return fmt.Errorf("result.winner is %q in the record and %q in the replay", r.Result.Winner, result.Winner)
+	case r.Result.Ranks != nil && !maps.Equal(r.Result.Ranks, session.Ranks()):
+		return fmt.Errorf("result.ranks is %v in the record and %v in the replay", r.Result.Ranks, session.Ranks())
+	case r.Result.Reason != "" && r.Result.Reason != session.Reason():
+		return fmt.Errorf("result.reason is %q in the record and %q in the replay", r.Result.Reason, session.Reason())
 	}
 	view, err := json.Marshal(session.View(Spectator))
 	var recorded, replayed any

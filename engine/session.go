@@ -1,10 +1,7 @@
 package engine
 
 import (
-	"encoding/json"
-	"fmt"
 	"math/rand/v2"
-	"reflect"
 	"slices"
 )
 
@@ -20,6 +17,7 @@ type Session struct {
 	rng    *rand.Rand
 	out    []Seat // those who forfeited
 	ended  Result // set when leaving, not the rules, ended the game
+	last   Kind   // of the input that ended it
 }
 
 // Start begins a game. The setup's options must have been through [Info.Resolve].
@@ -35,18 +33,36 @@ func (s *Session) Step(in Input) (Effect, error) {
 	if s.Result().Over {
 		return Unchanged, Refuse(NotAllowed, "The game is over.")
 	}
-	if ticker, ticks := s.state.(Ticker); ticks && in.Kind == Tick {
+	s.clearEvents()
+	effect, err := s.apply(in)
+	if err != nil || effect == Unchanged {
+		s.clearEvents()
+	} else if s.Result().Over {
+		s.last = in.Kind
+	}
+	return effect, err
+}
+
+func (s *Session) apply(in Input) (Effect, error) {
+	ticker, ticks := s.state.(Ticker)
+	switch {
+	case in.Kind == Tick && ticks:
 		return ticker.Tick(s.rng), nil
-	}
-	if !s.Playing(in.Seat) {
+	case in.Kind == Expire && s.Deadline().After > 0:
+		s.state.(Timer).Expire(s.rng)
+	case in.Kind == Join && s.Vacant(in.Seat):
+		s.setup.Seats = max(s.setup.Seats, in.Seat.Index()+1)
+		s.out = slices.DeleteFunc(s.out, func(seat Seat) bool { return seat == in.Seat })
+		s.state.(Joiner).Join(in.Seat, s.rng)
+	case s.eliminated(in.Seat):
+		return Unchanged, Refuse(NotAllowed, "You are out of this game.")
+	case !s.Playing(in.Seat):
 		return Unchanged, Refuse(NotAllowed, "Seat %q is not in this game.", in.Seat)
-	}
-	switch in.Kind {
-	case Move:
+	case in.Kind == Move:
 		return s.state.Move(in, s.rng)
-	case Forfeit:
+	case in.Kind == Forfeit:
 		s.forfeit(in.Seat)
-	case Abandon:
+	case in.Kind == Abandon:
 		s.ended.Over = true
 	default:
 		return Unchanged, Refuse(BadRequest, "This game takes no %q input.", in.Kind)
@@ -56,23 +72,55 @@ func (s *Session) Step(in Input) (Effect, error) {
 
 func (s *Session) forfeit(seat Seat) {
 	s.out = append(s.out, seat)
-	remaining := s.setup.Seats - len(s.out)
-	if leaver, goesOn := s.state.(Leaver); goesOn && remaining > 1 {
+	var remaining []Seat
+	for i := range s.setup.Seats {
+		if s.Playing(SeatAt(i)) {
+			remaining = append(remaining, SeatAt(i))
+		}
+	}
+	leaver, isLeaver := s.state.(Leaver)
+	if _, ranks := s.state.(Ranker); isLeaver && (ranks || len(remaining) > 1) {
 		leaver.Leave(seat)
+	}
+	if s.GoesOnWith(len(remaining)) || s.state.Result().Over {
 		return
 	}
 	s.ended.Over = true
-	for i := range s.setup.Seats {
-		if remaining == 1 && s.Playing(SeatAt(i)) {
-			s.ended.Winner = SeatAt(i)
-		}
+	if len(remaining) == 1 {
+		s.ended.Winner = remaining[0]
 	}
 }
 
-// Playing reports whether seat is one of the game's and has not forfeited.
+func (s *Session) has(seat Seat) bool { return seat.Index() >= 0 && seat.Index() < s.setup.Seats }
+
+func (s *Session) eliminated(seat Seat) bool {
+	eliminator, eliminates := s.state.(Eliminator)
+	return eliminates && s.has(seat) && eliminator.Out(seat)
+}
+
+// Playing reports whether seat is one of the game's, and has neither forfeited nor been put out.
 func (s *Session) Playing(seat Seat) bool {
-	index := seat.Index()
-	return index >= 0 && index < s.setup.Seats && !slices.Contains(s.out, seat)
+	return s.has(seat) && !slices.Contains(s.out, seat) && !s.eliminated(seat)
+}
+
+// Vacant reports whether a [Join] could give seat to a player.
+func (s *Session) Vacant(seat Seat) bool {
+	_, joins := s.state.(Joiner)
+	return joins && (seat.Index() == s.setup.Seats || slices.Contains(s.out, seat))
+}
+
+// GoesOnWith reports whether the game can be played by so many of its seats.
+func (s *Session) GoesOnWith(players int) bool {
+	_, leaver := s.state.(Leaver)
+	return players == s.setup.Seats || (leaver && players > 1)
+}
+
+// Deadline returns the one that runs, if the game's State is a [Timer].
+func (s *Session) Deadline() Deadline {
+	if timer, timed := s.state.(Timer); timed && !s.Result().Over {
+		return timer.Deadline()
+	}
+	return Deadline{}
 }
 
 // Awaits reports whether the game needs a move from seat. Unless its State is
@@ -80,6 +128,14 @@ func (s *Session) Playing(seat Seat) bool {
 func (s *Session) Awaits(seat Seat) bool {
 	awaiter, knows := s.state.(Awaiter)
 	return !knows || awaiter.Awaits(seat)
+}
+
+// Score returns a seat's score, if the game's State is a [Scorer].
+func (s *Session) Score(seat Seat) (score int, kept bool) {
+	if scorer, keeps := s.state.(Scorer); keeps {
+		return scorer.Score(seat), true
+	}
+	return 0, false
 }
 
 // View returns what a seat, or a [Spectator], may see.
@@ -91,47 +147,4 @@ func (s *Session) Result() Result {
 		return s.ended
 	}
 	return s.state.Result()
-}
-
-const snapshotVersion = 1
-
-type snapshot struct {
-	Version int    `json:"version"`
-	Setup   Setup  `json:"setup"`
-	Random  []byte `json:"random"`
-	Out     []Seat `json:"out,omitempty"`
-	Ended   Result `json:"ended,omitzero"`
-	State   any    `json:"state"`
-}
-
-// Save returns the session as JSON, for [Restore]. It holds the game's secrets.
-func (s *Session) Save() ([]byte, error) {
-	random, err := s.source.MarshalBinary()
-	if err != nil {
-		return nil, err
-	}
-	return json.Marshal(snapshot{snapshotVersion, s.setup, random, s.out, s.ended, s.state})
-}
-
-// Restore returns a session that goes on exactly as the saved one would have.
-func Restore(game Game, saved []byte) (*Session, error) {
-	var state json.RawMessage
-	snap := snapshot{State: &state}
-	if err := json.Unmarshal(saved, &snap); err != nil {
-		return nil, fmt.Errorf("reading a saved game: %w", err)
-	}
-	if snap.Version != snapshotVersion {
-		return nil, fmt.Errorf("the saved game has format %d; this release reads format %d", snap.Version, snapshotVersion)
-	}
-	s := Start(game, snap.Setup, Seed{})
-	s.out, s.ended = snap.Out, snap.Ended
-	// Decoding merges into maps and skips omitted fields, so the opening position must go first.
-	reflect.ValueOf(s.state).Elem().SetZero()
-	if err := json.Unmarshal(state, s.state); err != nil {
-		return nil, fmt.Errorf("reading a saved game's state: %w", err)
-	}
-	if err := s.source.UnmarshalBinary(snap.Random); err != nil {
-		return nil, fmt.Errorf("reading a saved game's random state: %w", err)
-	}
-	return s, nil
 }

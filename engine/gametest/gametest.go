@@ -8,52 +8,92 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"runtime/debug"
+	"slices"
 
 	"github.com/throwdown-games/throwdown/engine"
 )
 
-const (
-	gamesPerSetup = 4
-	inputsPerGame = 150
-)
-
-// Check plays seeded games, alone and in a match, with the default, lowest and
-// highest options. It returns the first broken promise, or nil. They are:
+// Check plays seeded games, alone and in matches of few and many, with the default,
+// lowest and highest options. It returns the first broken promise, or nil. They are:
 //
-//   - The same seed and inputs give the same game.
+//   - The same seed and inputs give the same game, with the same events, deadlines and ranks.
 //   - A game that is saved and restored after every input goes on the same.
-//   - An input that is refused or [engine.Unchanged] changes nothing, and nor does looking.
+//   - An input that is refused or [engine.Unchanged] changes nothing, and nor does looking, even by a bot.
 //   - Every view is a JSON object with no null, which a patch turns into the next.
-//   - The state and its result agree with the game's [engine.Info].
+//   - Events are within their limits, and go to seats that exist.
+//   - A player who joins is in the game, one who is out stays out, and the winner ranks first.
+//   - Something happens when a deadline passes, and the bot can make a legal move.
+//   - The state, its views and its result agree with the game's [engine.Info].
 //
 // propose returns the Move and Args of a move to try, given the view of the seat
 // that will try it. Some should be illegal; if none is ever legal, Check fails.
-// Check adds ticks and forfeits. It cannot tell whether a view gives away a secret.
-func Check(game engine.Game, propose func(view any, rng *rand.Rand) engine.Input) (err error) {
+// Check adds ticks, forfeits, joins, deadlines and the bot's moves. To look for leaks too, use a [Suite].
+func Check(game engine.Game, propose func(view any, rng *rand.Rand) engine.Input) error {
+	_, err := Suite{Game: game, Propose: propose}.Run()
+	return err
+}
+
+// Suite is a [Check] that can also look for leaks, and that reports what the game costs.
+type Suite struct {
+	Game engine.Game
+	// Propose is as for [Check].
+	Propose func(view any, rng *rand.Rand) engine.Input
+	// Secrets, if set, returns what only seat may know in this state or, for [engine.Spectator], what nobody may.
+	// Nobody else's view or event may hold the JSON of one of them, or a string with one inside it. So a secret
+	// must be distinctive, such as the name of a card or a whole hand. What is worked out from one is not noticed.
+	Secrets func(state engine.State, seat engine.Seat) []any
+}
+
+// Run returns the first broken promise, or else a report.
+func (s Suite) Run() (_ Report, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	info := game.Info()
+	info := s.Game.Info()
 	if err := checkInfo(info); err != nil {
-		return err
+		return Report{}, err
 	}
+	if err := engine.Validate(s.Game); err != nil {
+		return Report{}, fmt.Errorf("the game %w", err)
+	}
+	var seen tally
 	for _, setup := range setups(info) {
-		moves := 0
-		for seed := range byte(gamesPerSetup) {
-			t := trial{game: game, info: info, setup: setup, seed: engine.Seed{seed}, propose: propose}
-			if err := t.run(); err != nil {
-				return fmt.Errorf("%d seats, options %v, seed %d, %s: %w", setup.Seats, setup.Options, seed, t.position(), err)
-			}
-			moves += t.moves
-		}
-		if moves == 0 {
-			return fmt.Errorf("%d seats, options %v: no proposed move was ever played", setup.Seats, setup.Options)
+		if err := s.play(setup, &seen); err != nil {
+			return Report{}, fmt.Errorf("%d seats, options %v%w", setup.Seats, setup.Options, err)
 		}
 	}
-	if !reflect.DeepEqual(info, game.Info()) {
-		return errors.New("the game's Info changes")
+	switch {
+	case !reflect.DeepEqual(info, s.Game.Info()):
+		return Report{}, errors.New("the game's Info changes")
+	case s.Secrets != nil && seen.secrets == 0:
+		return Report{}, errors.New("the test's Secrets never returned one")
+	}
+	return seen.report(), nil
+}
+
+// play runs one trial of each style. Its error goes on from the name of the setup.
+func (s Suite) play(setup engine.Setup, seen *tally) error {
+	bot, _ := s.Game.(engine.BotPlayer)
+	if setup.Seats == 1 {
+		bot = nil
+	}
+	seen.moves, seen.botMoves = 0, 0
+	for style := range styles {
+		t := trial{Suite: s, info: s.Game.Info(), setup: setup, style: style, seen: seen}
+		if style == byBots {
+			t.bot = bot
+		}
+		if err := t.run(); err != nil {
+			return fmt.Errorf(", seed %d, %s: %w", style, t.position(), err)
+		}
+	}
+	switch {
+	case seen.moves == 0:
+		return errors.New(": no proposed move was ever played")
+	case bot != nil && seen.botMoves == 0:
+		return errors.New(": no move of the bot's was ever played")
 	}
 	return nil
 }
@@ -62,16 +102,17 @@ func checkInfo(info engine.Info) error {
 	switch {
 	case info.Name == "" || info.Title == "":
 		return errors.New("the game's Info needs a Name and a Title")
-	case info.Seats < 0 || info.Seats == 1 || info.Seats > 26 || (info.Seats == 0 && !info.Solo):
-		return errors.New("the game must have 2 to 26 Seats, or be Solo, or both")
 	case !info.Solo && (info.Endless || info.Ready != nil):
 		return errors.New("only a Solo game can be Endless or have a Ready view")
-	case info.Tick < 0:
-		return errors.New("the game's Tick is negative")
 	}
 	for name, option := range info.Options {
 		if option.Default < option.Min || option.Default > option.Max {
 			return fmt.Errorf("the default of the option %s is out of its range", name)
+		}
+	}
+	for name, label := range info.Labels {
+		if distinct := slices.Compact(slices.Sorted(slices.Values(label.Choices))); len(distinct) < len(label.Choices) || slices.Contains(distinct, "") {
+			return fmt.Errorf("each choice of the option %s needs a name of its own", name)
 		}
 	}
 	if info.Ready != nil {
@@ -90,6 +131,9 @@ func setups(info engine.Info) []engine.Setup {
 	var all []engine.Setup
 	if info.Solo {
 		all = append(all, engine.Setup{Seats: 1, Options: usual})
+	}
+	for seats := info.MinSeats; seats > 0 && seats < min(info.MinSeats+2, info.Seats); seats++ { // an odd and an even number
+		all = append(all, engine.Setup{Seats: seats, Options: usual})
 	}
 	if info.Seats > 0 {
 		all = append(all, engine.Setup{Seats: info.Seats, Options: usual})

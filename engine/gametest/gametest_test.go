@@ -121,12 +121,16 @@ func TestInfoMustAgreeWithTheGame(t *testing.T) {
 	lead := func(option engine.Option) map[string]engine.Option { return map[string]engine.Option{"lead": option} }
 	for want, change := range map[string]func(*engine.Info){
 		"needs a Name":              func(i *engine.Info) { i.Name = "" },
-		"2 to 26 Seats":             func(i *engine.Info) { i.Seats = 1 },
+		"2 to 26 seats":             func(i *engine.Info) { i.Seats = 1 },
 		"must be a Ticker":          func(i *engine.Info) { i.Tick = time.Second },
 		"an Endless game has ended": func(i *engine.Info) { i.Endless = true },
 		"only a Solo game":          func(i *engine.Info) { i.Solo, i.Endless = false, true },
 		"the Ready view is not":     func(i *engine.Info) { i.Ready = "wait" },
 		"out of its range":          func(i *engine.Info) { i.Options = lead(engine.Option{Min: 1, Max: 2}) },
+		"a MinSeats from 2":         func(i *engine.Info) { i.MinSeats = 4 },
+		"needs a Bot method":        func(i *engine.Info) { i.Absence = engine.BotPlays },
+		"does not fit an option":    func(i *engine.Info) { i.Labels = map[string]engine.Label{"lead": {}} },
+		"a name of its own":         func(i *engine.Info) { i.Labels = map[string]engine.Label{"lead": {Choices: []string{"A", "A"}}} },
 		"options map[lead:-1]":      func(i *engine.Info) { i.Options = lead(engine.Option{Min: -1}) },
 	} {
 		t.Run(want, func(t *testing.T) {

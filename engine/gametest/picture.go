@@ -18,6 +18,7 @@ type part struct {
 	name   string
 	json   []byte
 	isView bool
+	seat   engine.Seat // whose view it is
 }
 
 func photograph(s *engine.Session, seats int) (picture, error) {
@@ -25,19 +26,24 @@ func photograph(s *engine.Session, seats int) (picture, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the state cannot be saved: %w", err)
 	}
-	p := picture{{name: "the saved game", json: saved}, {name: "the result", json: mustEncode(s.Result())}}
+	p := picture{
+		{name: "the saved game", json: saved},
+		{name: "the result", json: mustEncode([]any{s.Result(), s.Ranks(), s.Reason()})},
+		{name: "the deadline", json: mustEncode(s.Deadline())},
+	}
 	for i := range seats + 1 {
 		seat, name := engine.Spectator, "the spectators' view"
 		if i < seats {
 			seat = engine.SeatAt(i)
 			name = "the view of seat " + string(seat)
-			p = append(p, part{name: "whether it awaits seat " + string(seat), json: mustEncode(s.Awaits(seat))})
+			score, _ := s.Score(seat)
+			p = append(p, part{name: "[awaited, playing, score] of seat " + string(seat), json: mustEncode([]any{s.Awaits(seat), s.Playing(seat), score})})
 		}
 		view, err := encodeView(s.View(seat))
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", name, err)
 		}
-		p = append(p, part{name, view, true})
+		p = append(p, part{name, view, true, seat})
 	}
 	if again, _ := s.Save(); !bytes.Equal(saved, again) {
 		return nil, errors.New("looking at the game changed it")
@@ -54,18 +60,40 @@ func (p picture) mustEqual(other picture, problem string) error {
 	return nil
 }
 
-// mustPatchTo sends each view the way that the server does.
-func (p picture) mustPatchTo(next picture) error {
-	for i, part := range p {
+func (p picture) views() map[engine.Seat]part {
+	views := map[engine.Seat]part{}
+	for _, part := range p {
+		if part.isView {
+			views[part.seat] = part
+		}
+	}
+	return views
+}
+
+// patchesTo sends each view the way that the server does.
+func (p picture) patchesTo(next picture) (patches [][]byte, err error) {
+	wanted := next.views()
+	for _, part := range p {
 		if !part.isView {
 			continue
 		}
-		view, err := part.json, error(nil)
-		if patch := wire.AppendDiff(nil, view, next[i].json); len(patch) > 0 {
+		view, want := part.json, wanted[part.seat].json
+		if patch := wire.AppendDiff(nil, view, want); len(patch) > 0 {
+			patches = append(patches, patch)
 			view, err = wire.Apply(view, patch)
 		}
-		if err != nil || !reflect.DeepEqual(decode(view), decode(next[i].json)) {
-			return errors.Join(fmt.Errorf("%s is patched into %s, and not %s", part.name, view, next[i].json), err)
+		if err != nil || (!bytes.Equal(view, want) && !reflect.DeepEqual(decode(view), decode(want))) {
+			return nil, errors.Join(fmt.Errorf("%s is patched into %s, and not %s", part.name, view, want), err)
+		}
+	}
+	return patches, nil
+}
+
+func (p picture) mustShareOneView() error {
+	shared := p.views()[engine.Spectator].json
+	for _, part := range p {
+		if part.isView && !bytes.Equal(part.json, shared) {
+			return fmt.Errorf("the game claims a SharedView, but %s is\n\t%s\nand the spectators' is\n\t%s", part.name, part.json, shared)
 		}
 	}
 	return nil

@@ -2,8 +2,8 @@
 // with three shapes. Both are played against the computer or as a match of two.
 //
 // A move is a [Shape]. Its argument round must name the round being played, so
-// that a double click cannot fall into the next one. A match has the option
-// first_to, the score that wins it.
+// that a double click cannot fall into the next one. A match has the options
+// first_to, the score that wins it, and clock, the seconds for each round's picks.
 package rpsls
 
 import (
@@ -21,6 +21,7 @@ const (
 	seatB engine.Seat = "b"
 
 	firstTo = "first_to"
+	clock   = "clock"
 )
 
 // New returns the game "rpsls", with five shapes. Its views are of type [View].
@@ -57,14 +58,15 @@ func (v variant) choices() string {
 func (g *game) Info() engine.Info {
 	return engine.Info{
 		Name: g.name, Title: g.variant.Title, Version: 1, Solo: true, Endless: true, Seats: 2,
-		Options: map[string]engine.Option{firstTo: {Default: 3, Min: 1, Max: 99}},
+		Options: map[string]engine.Option{firstTo: {Default: 3, Min: 1, Max: 99, Arena: 2}, clock: {Max: 600, Arena: 10}},
+		Labels:  map[string]engine.Label{clock: {Title: "Seconds to pick", Off: "no limit"}},
 	}
 }
 
 func (g *game) New(setup engine.Setup, rng *rand.Rand) engine.State {
-	s := &state{Variant: g.variant, Solo: setup.Seats == 1, Scores: map[engine.Seat]int{}}
+	s := &state{Variant: g.variant, Solo: setup.Seats == 1, Scores: map[engine.Seat]int{}, Picks: map[engine.Seat]Shape{}}
 	if !s.Solo {
-		s.FirstTo = setup.Options[firstTo]
+		s.FirstTo, s.Clock = setup.Options[firstTo], setup.Options[clock]
 	}
 	s.nextRound(rng)
 	return s
@@ -74,12 +76,15 @@ type state struct {
 	Variant variant               `json:"variant"`
 	Solo    bool                  `json:"solo,omitempty"`
 	FirstTo int                   `json:"first_to,omitempty"`
+	Clock   int                   `json:"clock,omitempty"`
 	Round   int                   `json:"round"`
 	Scores  map[engine.Seat]int   `json:"scores"`
 	Ties    int                   `json:"ties"`
 	Picks   map[engine.Seat]Shape `json:"picks"`
 	Nonce   string                `json:"nonce,omitempty"`
 	Last    Round                 `json:"last,omitzero"`
+	// Idle counts the latest rounds in a row in which nobody picked.
+	Idle int `json:"idle,omitempty"`
 }
 
 func (s *state) Move(in engine.Input, rng *rand.Rand) (engine.Effect, error) {
@@ -88,8 +93,7 @@ func (s *state) Move(in engine.Input, rng *rand.Rand) (engine.Effect, error) {
 	}
 	s.Picks[in.Seat] = Shape(in.Move)
 	if len(s.Picks) == 2 {
-		s.score()
-		s.nextRound(rng)
+		s.finishRound(rng)
 	}
 	return engine.Changed, nil
 }
@@ -111,7 +115,7 @@ func (s *state) check(in engine.Input) error {
 	return nil
 }
 
-func (s *state) score() {
+func (s *state) finishRound(rng *rand.Rand) {
 	s.Last = judge(s.Picks[seatA], s.Picks[seatB])
 	s.Last.Round, s.Last.Nonce = s.Round, s.Nonce
 	if s.Last.Winner == Tie {
@@ -119,12 +123,18 @@ func (s *state) score() {
 	} else {
 		s.Scores[s.Last.Winner]++
 	}
+	if len(s.Picks) == 0 {
+		s.Idle++
+	} else {
+		s.Idle = 0
+	}
+	s.nextRound(rng)
 }
 
 // nextRound clears the picks. The computer makes its own at once, before the player can.
 func (s *state) nextRound(rng *rand.Rand) {
 	s.Round++
-	s.Picks = map[engine.Seat]Shape{}
+	clear(s.Picks)
 	if s.Solo {
 		s.Picks[seatB] = s.Variant.Shapes[rng.IntN(len(s.Variant.Shapes))]
 		s.Nonce = fmt.Sprintf("%016x%016x", rng.Uint64(), rng.Uint64())
@@ -136,9 +146,17 @@ func (s *state) Awaits(seat engine.Seat) bool {
 	return !picked
 }
 
+func (s *state) Score(seat engine.Seat) int { return s.Scores[seat] }
+
 func (s *state) Result() engine.Result {
-	if leader := s.Last.Winner; !s.Solo && s.Scores[leader] >= s.FirstTo {
-		return engine.Result{Over: true, Winner: leader}
+	a, b := s.Scores[seatA], s.Scores[seatB]
+	switch {
+	case s.Solo || (max(a, b) < s.FirstTo && s.Idle < idleLimit):
+		return engine.Result{}
+	case a > b:
+		return engine.Result{Over: true, Winner: seatA}
+	case b > a:
+		return engine.Result{Over: true, Winner: seatB}
 	}
-	return engine.Result{}
+	return engine.Result{Over: true}
 }

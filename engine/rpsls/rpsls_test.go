@@ -101,7 +101,7 @@ func TestBothGamesAreSoloOrForTwoAndFirstToThree(t *testing.T) {
 		assert.True(t, info.Endless)
 		assert.Equal(t, 2, info.Seats)
 		assert.Nil(t, info.Ready)
-		assert.Equal(t, map[string]engine.Option{"first_to": {Default: 3, Min: 1, Max: 99}}, info.Options)
+		assert.Equal(t, map[string]engine.Option{"first_to": {Default: 3, Min: 1, Max: 99, Arena: 2}, "clock": {Max: 600, Arena: 10}}, info.Options)
 	}
 }
 

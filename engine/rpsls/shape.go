@@ -12,6 +12,8 @@ const (
 	Spock    Shape = "spock"
 )
 
+const timeRanOut = "Time ran out"
+
 type win struct {
 	winner, loser Shape
 }
@@ -30,8 +32,16 @@ var reasons = map[win]string{
 	{Spock, Rock}:      "Spock vaporizes Rock",
 }
 
-// judge decides a round between seat a's shape and seat b's.
+// judge decides a round between seat a's shape and seat b's. Any shape beats none.
 func judge(a, b Shape) Round {
+	switch {
+	case a == "" && b == "":
+		return Round{Winner: Tie, Reason: timeRanOut}
+	case a == "":
+		return Round{B: b, Winner: seatB, Reason: timeRanOut}
+	case b == "":
+		return Round{A: a, Winner: seatA, Reason: timeRanOut}
+	}
 	if reason, wins := reasons[win{a, b}]; wins {
 		return Round{A: a, B: b, Winner: seatA, Reason: reason}
 	}

@@ -8,7 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/internal/blocks"
 )
+
+var kinds = []Kind{O, I, S, Z, L, J, T}
+
+func (k Kind) height() int { return Piece{Kind: k}.Cells()[3].Y + 1 }
 
 // board is a game whose pieces a test chooses.
 type board struct {
@@ -19,7 +24,7 @@ type board struct {
 
 // drawn reads a drawing of the grid's bottom rows.
 func drawn(drawing string) Rows {
-	rows, lines := emptyRows(), strings.Fields(drawing)
+	rows, lines := Rows(blocks.Empty()), strings.Fields(drawing)
 	copy(rows[Height-len(lines):], lines)
 	return rows
 }

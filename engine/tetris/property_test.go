@@ -34,10 +34,10 @@ func drawInputs(t *rapid.T) []engine.Input {
 
 // drawRows draws a stack with a well in it, so that random play fills some rows.
 func drawRows(t *rapid.T) Rows {
-	rows, well := emptyRows(), rapid.IntRange(0, 3).Draw(t, "well")
+	rows, well := drawn(""), rapid.IntRange(0, 3).Draw(t, "well")
 	for y := Height - rapid.IntRange(0, Height).Draw(t, "height"); y < Height; y++ {
 		width := rapid.IntRange(1, 3).Draw(t, "width")
-		rows[y] = strings.Repeat("O", well) + emptyRow[:width] + strings.Repeat("O", Width-well-width)
+		rows[y] = strings.Repeat("O", well) + strings.Repeat(".", width) + strings.Repeat("O", Width-well-width)
 	}
 	return rows
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/engine/internal/moves"
+	"github.com/throwdown-games/throwdown/engine/internal/blocks"
 )
 
 const title = "Tetris"
@@ -27,11 +27,11 @@ type game struct {
 }
 
 func (g game) Info() engine.Info {
-	return engine.Info{Name: "tetris", Title: title, Version: 1, Solo: true, Tick: g.tick, Ready: &View{Rows: emptyRows()}}
+	return engine.Info{Name: "tetris", Title: title, Version: 1, Solo: true, Tick: g.tick, Ready: &View{Rows: blocks.Empty()}}
 }
 
 func (game) New(_ engine.Setup, rng *rand.Rand) engine.State {
-	s := &state{visible: View{Rows: emptyRows()}}
+	s := &state{visible: View{Rows: blocks.Empty()}}
 	s.release(rng)
 	return s
 }
@@ -45,36 +45,16 @@ type state struct {
 }
 
 func (s *state) Move(in engine.Input, _ *rand.Rand) (engine.Effect, error) {
-	n, aimed, err := moves.IntArg(in.Args, "n")
-	if err != nil {
-		return engine.Unchanged, err
-	}
-	var dx, dy int
-	switch in.Move {
-	case "left":
-		dx = -1
-	case "right":
-		dx = 1
-	case "down":
-		dy = 1
-	default:
-		return engine.Unchanged, moves.Unknown(title, in.Move, "left, right or down")
-	}
-	if (aimed && n != s.Piece.N) || !s.shift(dx, dy) {
-		return engine.Unchanged, nil
-	}
-	return engine.Minor, nil
+	return s.Piece.falling().Move(s.Rows[:], title, in)
 }
 
 func (s *state) Tick(rng *rand.Rand) engine.Effect {
-	switch {
-	case s.shift(0, 1):
+	switch outcome, _ := s.Piece.falling().Fall(s.Rows[:]); outcome {
+	case blocks.Fell:
 		return engine.Minor
-	case s.Piece.Y < 0:
+	case blocks.ToppedOut:
 		s.Over = true
-	default:
-		s.Rows.place(s.Piece)
-		s.Rows.removeFull()
+	case blocks.Landed:
 		s.release(rng)
 	}
 	return engine.Changed
@@ -84,20 +64,4 @@ func (s *state) View(engine.Seat) any { return &s.visible }
 
 func (s *state) Result() engine.Result { return engine.Result{Over: s.Over} }
 
-// shift moves the piece unless it is blocked, and reports whether it moved.
-func (s *state) shift(dx, dy int) bool {
-	moved := s.Piece
-	moved.X += dx
-	moved.Y += dy
-	if !s.Rows.fits(moved) {
-		return false
-	}
-	s.Piece = moved
-	return true
-}
-
-// release puts the next piece at the left edge, just above the grid.
-func (s *state) release(rng *rand.Rand) {
-	kind := kinds[rng.IntN(len(kinds))]
-	s.Piece = Piece{Kind: kind, Y: -kind.height(), N: s.Piece.N + 1}
-}
+func (s *state) release(rng *rand.Rand) { s.Piece.falling().Release(Kind(blocks.Draw(rng))) }

@@ -1,10 +1,11 @@
 package tetris
 
-import (
-	"encoding/json"
-	"fmt"
-	"strconv"
-	"strings"
+import "github.com/throwdown-games/throwdown/engine/internal/blocks"
+
+// The size of the grid, in cells.
+const (
+	Width  = blocks.Width
+	Height = blocks.Height
 )
 
 // View is what the player and the spectators see. It is comparable, and a copy
@@ -22,47 +23,11 @@ type View struct {
 // carries only the rows that changed.
 type Rows [Height]string
 
+var format = blocks.Format{Game: "tetris", Cells: string(blocks.EmptyCell) + blocks.Kinds}
+
 // MarshalJSON encodes the rows as an object. It fails on a byte that is not a cell.
-func (r Rows) MarshalJSON() ([]byte, error) {
-	out := append(make([]byte, 0, Height*len(`"19":"`+emptyRow+`",`)), '{')
-	for y, row := range r {
-		if !onlyCells(row) {
-			return nil, badRow(y, row)
-		}
-		out = append(out, '"')
-		out = strconv.AppendInt(out, int64(y), 10)
-		out = append(out, `":"`...)
-		out = append(out, row...)
-		out = append(out, `",`...)
-	}
-	out[len(out)-1] = '}'
-	return out, nil
-}
+func (r Rows) MarshalJSON() ([]byte, error) { return format.Marshal(r[:]) }
 
 // UnmarshalJSON replaces the rows that data names and keeps the others, so it
 // also applies a patch. Unless that gives a whole grid, it fails and changes nothing.
-func (r *Rows) UnmarshalJSON(data []byte) error {
-	var named map[string]string
-	if err := json.Unmarshal(data, &named); err != nil {
-		return err
-	}
-	rows := *r
-	for y := range rows {
-		if row, given := named[strconv.Itoa(y)]; given {
-			rows[y] = row
-		}
-		if len(rows[y]) != Width || !onlyCells(rows[y]) {
-			return badRow(y, rows[y])
-		}
-	}
-	*r = rows
-	return nil
-}
-
-func onlyCells(row string) bool {
-	return row == emptyRow || strings.TrimLeft(row, string(emptyCell)+string(O+I+S+Z+L+J+T)) == ""
-}
-
-func badRow(y int, row string) error {
-	return fmt.Errorf("tetris: row %d is %.32q, not %d cells", y, row, Width)
-}
+func (r *Rows) UnmarshalJSON(data []byte) error { return format.Unmarshal(data, r[:]) }

@@ -29,14 +29,15 @@ func IntArg(args json.RawMessage, name string) (value int, given bool, err error
 		return value, true, nil
 	}
 	var fields map[string]json.RawMessage
-	if json.Unmarshal(args, &fields) != nil {
+	if err := json.Unmarshal(args, &fields); err != nil {
 		return 0, false, engine.Refuse(engine.BadRequest, "The args of a move must be a JSON object.")
 	}
 	field, given := fields[name]
 	if !given {
 		return 0, false, nil
 	}
-	if value, err = strconv.Atoi(string(field)); err != nil {
+	value, err = strconv.Atoi(string(field))
+	if err != nil {
 		return 0, false, engine.Refuse(engine.BadRequest, "The argument %s must be a whole number.", name)
 	}
 	return value, true, nil

@@ -46,7 +46,8 @@ func SameGame(t *rapid.T, game engine.Game, setup engine.Setup, inputs []engine.
 	seed := Seed(t)
 	first, second := engine.Start(game, setup, seed), engine.Start(game, setup, seed)
 	for _, in := range inputs {
-		if rapid.IntRange(0, 9).Draw(t, "restore at 9") == 9 {
+		restores := rapid.IntRange(0, 9).Draw(t, "restore at 9") == 9
+		if restores {
 			var err error
 			second, err = engine.Restore(game, Save(t, second))
 			require.NoError(t, err)
