@@ -2,7 +2,7 @@
 //
 // [Dial] connects, and the [Client] then reconnects and watches its topics again
 // by itself. Requests are methods. What the server shows arrives in a [Feed]:
-// [Client.Me], [Client.Lobby], and a [Room] from [Open] or [Watch].
+// [Client.Me], [Client.Lobby], a [Room] from [Open] or [Watch], and a [Tournament].
 //
 // A refused request returns a [*wire.Error], which matches a code such as
 // [wire.ErrNotFound] with [errors.Is]. Everything is safe for concurrent use.
@@ -25,6 +25,9 @@ var (
 	ErrOffline = errors.New("not connected to the server")
 	// ErrClosed means that the client or the feed has been closed.
 	ErrClosed = errors.New("closed")
+	// ErrDenied means that a handshake was answered with 401 or 403, as when a login has expired, or that the
+	// player is banned or deleted. If the client had been connected, it has ended, and the error matches [ErrClosed] too.
+	ErrDenied = errors.New("access denied")
 	// ErrGone means that the room no longer exists, or that the player has left it.
 	ErrGone = errors.New("the room is gone")
 )
@@ -40,6 +43,8 @@ type Options struct {
 	Header http.Header
 	// HTTPClient makes the handshakes. The default is [http.DefaultClient].
 	HTTPClient *http.Client
+	// PlainJSON has patches come as text, which is larger but can be read in a packet capture.
+	PlainJSON bool
 }
 
 // Client is one player's connection to a server.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -30,7 +31,8 @@ type dialer struct {
 func newDialer(address string, opts Options) (d *dialer, err error) {
 	opts.Header = opts.Header.Clone()
 	d = &dialer{Options: opts, cookies: map[string]string{}}
-	if d.server, err = serverURL(address); err != nil {
+	d.server, err = serverURL(address)
+	if err != nil {
 		return nil, err
 	}
 	return d, d.loadIdentity()
@@ -38,7 +40,7 @@ func newDialer(address string, opts Options) (d *dialer, err error) {
 
 // serverURL gives one spelling to the ways in which people type a server's address.
 func serverURL(typed string) (string, error) {
-	text := strings.TrimSpace(typed)
+	text := strings.Trim(strings.TrimSpace(typed), `<>()"'.,;!`) // as a sentence leaves it
 	if strings.HasPrefix(text, ":") {
 		text = "127.0.0.1" + text
 	}
@@ -65,7 +67,7 @@ func (d *dialer) dial(ctx context.Context) (*link, error) {
 		address += "?bot=1"
 	}
 	conn, response, err := websocket.Dial(ctx, address, &websocket.DialOptions{ //nolint:bodyclose // the library closes it
-		HTTPClient: d.HTTPClient, HTTPHeader: d.header(), Subprotocols: []string{wire.Subprotocol},
+		HTTPClient: d.httpClient(), HTTPHeader: d.header(), Subprotocols: d.subprotocols(),
 	})
 	if err != nil {
 		if response != nil && response.StatusCode != http.StatusSwitchingProtocols {
@@ -78,7 +80,8 @@ func (d *dialer) dial(ctx context.Context) (*link, error) {
 	}
 	conn.SetReadLimit(maxMessage)
 	l := newLink(conn)
-	if err = d.keepCookies(response.Cookies()); err == nil {
+	err = d.keepCookies(response.Cookies())
+	if err == nil {
 		l.greeting, err = l.read(ctx)
 	}
 	if err == nil && (l.greeting.Type != wire.TypeState || l.greeting.Topic != wire.TopicMe || json.Unmarshal(l.greeting.Data, &wire.Me{}) != nil) {
@@ -91,8 +94,18 @@ func (d *dialer) dial(ctx context.Context) (*link, error) {
 	return l, nil
 }
 
+func (d *dialer) subprotocols() []string {
+	if d.PlainJSON {
+		return []string{wire.Subprotocol}
+	}
+	return []string{wire.CompactSubprotocol, wire.Subprotocol}
+}
+
 // noSocket explains an answer to the handshake that is not an upgrade.
 func noSocket(status int) error {
+	if status == http.StatusUnauthorized || status == http.StatusForbidden {
+		return fmt.Errorf("%w: it answered %d %s", ErrDenied, status, http.StatusText(status))
+	}
 	advice := ""
 	if status == http.StatusOK || status == http.StatusNotFound {
 		advice = "; give the address of the server's lobby, not of another page"
@@ -105,18 +118,26 @@ func (d *dialer) header() http.Header {
 	if d.Header != nil {
 		request.Header = d.Header.Clone()
 	}
-	for name, value := range d.cookies {
-		request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
-	}
+	d.addCookies(&request)
 	return request.Header
 }
 
-func (d *dialer) keepCookies(cookies []*http.Cookie) error {
-	if len(cookies) == 0 {
-		return nil
+// addCookies adds those that the request lacks.
+func (d *dialer) addCookies(request *http.Request) {
+	for name, value := range d.cookies {
+		if _, err := request.Cookie(name); err != nil {
+			request.AddCookie(&http.Cookie{Name: name, Value: value}) //nolint:gosec // a request's cookie has no attributes
+		}
 	}
+}
+
+func (d *dialer) keepCookies(cookies []*http.Cookie) error {
+	before := maps.Clone(d.cookies)
 	for _, cookie := range cookies {
 		d.cookies[cookie.Name] = cookie.Value
+	}
+	if maps.Equal(before, d.cookies) {
+		return nil
 	}
 	return d.saveIdentity()
 }

@@ -51,7 +51,8 @@ type audit struct {
 // see takes the room's next view. patched says that it came as a patch, and picking that the player's move is on its way.
 func (a *audit) see(view []byte, patched, picking bool) {
 	var room wire.Room[commitment]
-	if json.Unmarshal(view, &room) != nil || (room.Game != "rpsls" && room.Game != "rps") {
+	err := json.Unmarshal(view, &room)
+	if err != nil || (room.Game != "rpsls" && room.Game != "rps") {
 		return
 	}
 	now := room.State

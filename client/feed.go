@@ -18,13 +18,14 @@ type Feed[T any] struct {
 	client *Client
 	topic  *topic
 	given  int64 // the version that Next last returned
+	taken  int   // how many of the topic's events are behind it
 	err    error // why this feed alone has ended
 }
 
 // newFeed is called with the client's lock held.
 func newFeed[T any](c *Client, t *topic) *Feed[T] {
 	t.feeds++
-	return &Feed[T]{client: c, topic: t}
+	return &Feed[T]{client: c, topic: t, taken: t.heard}
 }
 
 func subscribe[T any](ctx context.Context, c *Client, name string) (*Feed[T], error) {
@@ -39,15 +40,26 @@ func subscribe[T any](ctx context.Context, c *Client, name string) (*Feed[T], er
 	if err == nil {
 		_, err = f.newest()
 	}
-	if err = cmp.Or(err, f.Err()); err != nil {
+	err = cmp.Or(err, f.Err())
+	if err != nil {
 		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
+// ask makes a request on the feed's topic.
+func (f *Feed[T]) ask(ctx context.Context, send requester, request wire.Request) error {
+	if err := f.Err(); err != nil {
+		return err
+	}
+	request.Topic = f.topic.name
+	_, err := send(ctx, request)
+	return err
+}
+
 // View returns the newest view without waiting, also while offline or after the feed has ended.
-// A room's view shows the effect of each of its requests that has returned, and so does [Client.Me]'s of the client's.
+// A room's or a tournament's view shows the effect of each of its requests that has returned, and so does [Client.Me]'s of the client's.
 func (f *Feed[T]) View() T {
 	view, _ := f.newest() // Err reports a failure
 	return view
@@ -61,7 +73,8 @@ func (f *Feed[T]) newest() (T, error) {
 }
 
 func (f *Feed[T]) decode(text []byte) (view T, err error) {
-	if err = json.Unmarshal(text, &view); err != nil {
+	err = json.Unmarshal(text, &view)
+	if err != nil {
 		err = fmt.Errorf("the view is not a %T: %w", view, err)
 		f.end(err)
 	}
@@ -132,7 +145,8 @@ func (f *Feed[T]) end(reason error) {
 	}
 	f.err = reason
 	t.signal()
-	if t.feeds--; t.feeds == 0 {
+	t.feeds--
+	if t.feeds == 0 {
 		c.drop(t, ErrClosed)
 		c.unwatch(t.name)
 	}

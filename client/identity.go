@@ -32,7 +32,8 @@ func readIdentities(path string) (identities, error) {
 	if err != nil {
 		return file, fmt.Errorf("cannot read the identity file: %w", err)
 	}
-	if json.Unmarshal(text, &file) != nil || file.Version != identityVersion || file.Servers == nil {
+	err = json.Unmarshal(text, &file)
+	if err != nil || file.Version != identityVersion || file.Servers == nil {
 		return file, fmt.Errorf("%s is not an identity file of version %d; move it away to play as someone new", path, identityVersion)
 	}
 	return file, nil

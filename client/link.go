@@ -8,6 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/throwdown-games/throwdown/client/compact"
 	"github.com/throwdown-games/throwdown/client/wire"
 )
 
@@ -19,6 +20,7 @@ const (
 // link is one WebSocket. Its requests end with it.
 type link struct {
 	conn     *websocket.Conn
+	decoder  compact.Decoder
 	greeting wire.Message // the first state of "me"
 	unsent   chan []byte
 	heard    atomic.Bool // something has come since the heartbeat last looked
@@ -43,6 +45,14 @@ func newLink(conn *websocket.Conn) *link {
 func (l *link) send(request wire.Request, answered func(wire.Message)) error {
 	l.lastID++
 	request.ID = l.lastID
+	err := l.enqueue(request)
+	if err == nil {
+		l.pending[request.ID] = &call{request, answered}
+	}
+	return err
+}
+
+func (l *link) enqueue(request wire.Request) error {
 	frame, err := json.Marshal(request)
 	if err != nil {
 		return err
@@ -52,7 +62,6 @@ func (l *link) send(request wire.Request, answered func(wire.Message)) error {
 	}
 	select {
 	case l.unsent <- frame:
-		l.pending[request.ID] = &call{request, answered}
 		return nil
 	default:
 		return wire.ErrRateLimited.Errorf("Too many requests are waiting to be sent.")
@@ -65,7 +74,7 @@ func (l *link) write(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case frame := <-l.unsent:
-			if l.conn.Write(ctx, websocket.MessageText, frame) != nil {
+			if err := l.conn.Write(ctx, websocket.MessageText, frame); err != nil {
 				return // the reader finds out why
 			}
 		}
@@ -73,12 +82,17 @@ func (l *link) write(ctx context.Context) {
 }
 
 func (l *link) read(ctx context.Context) (message wire.Message, err error) {
-	_, frame, err := l.conn.Read(ctx)
+	kind, frame, err := l.conn.Read(ctx)
 	if err != nil {
-		return message, err
+		return message, explainClose(err)
 	}
 	l.heard.Store(true)
-	if err := json.Unmarshal(frame, &message); err != nil {
+	if kind == websocket.MessageBinary {
+		message, err = l.decoder.Binary(frame)
+	} else {
+		message, err = l.decoder.Text(frame)
+	}
+	if err != nil {
 		return message, fmt.Errorf("unreadable message from the server: %w", err)
 	}
 	return message, nil
@@ -105,14 +119,17 @@ func (l *link) awaitsWatch(topic string) bool {
 	return false
 }
 
+// requester is [Client.request] or [Client.change].
+type requester func(context.Context, wire.Request) (wire.Message, error)
+
 // request sends a request and waits for its answer. If ctx ends first, the request may still take effect.
 func (c *Client) request(ctx context.Context, request wire.Request) (wire.Message, error) {
 	answers := make(chan wire.Message, 1)
 	abandoned := false
 	l, err := c.send(ctx, request, func(answer wire.Message) {
 		answers <- answer
-		if abandoned && request.Op == "open" && answer.Topic != "" && c.topics[answer.Topic] == nil {
-			c.unwatch(answer.Topic) // or the room would stay watched, with no feed to close
+		if abandoned && (request.Op == "open" || request.Op == "host") && answer.Topic != "" && c.topics[answer.Topic] == nil {
+			c.unwatch(answer.Topic) // or the topic would stay watched, with no feed to close
 		}
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 )
@@ -21,9 +22,15 @@ func (c *Client) SetName(ctx context.Context, name string) error {
 	return err
 }
 
-// Find returns, by id, up to 20 online players whose names begin with prefix in any letter case.
-func (c *Client) Find(ctx context.Context, prefix string) (map[string]wire.Player, error) {
-	answer, err := c.request(ctx, wire.Request{Op: "find", Name: &prefix})
+// Forget deletes the player for good. The client then ends with [ErrDenied].
+func (c *Client) Forget(ctx context.Context) error {
+	_, err := c.request(ctx, wire.Request{Op: "forget"})
+	return err
+}
+
+// Find returns, by id, up to 20 online players whose names contain text in any letter case.
+func (c *Client) Find(ctx context.Context, text string) (map[string]wire.Player, error) {
+	answer, err := c.request(ctx, wire.Request{Op: "find", Name: &text})
 	return answer.Players, err
 }
 
@@ -41,10 +48,21 @@ func (c *Client) Challenge(ctx context.Context, to, game string, options map[str
 }
 
 // Invite makes a challenge that anyone who has its id can accept, until the seats are full.
-// In a browser, the server's page /join/{id} does so.
+// In a browser, the server's page /join/{id} does so. For a game with [wire.Game.MinSeats], use [Client.Host].
 func (c *Client) Invite(ctx context.Context, game string, options map[string]int) (id string, err error) {
 	answer, err := c.change(ctx, wire.Request{Op: "challenge", Game: game, Options: options})
 	return answer.Challenge, err
+}
+
+// Host makes a room of a game that has [wire.Game.MinSeats], with the player as its host. Others come in
+// by accepting the invite, for as long as the room is in use. [Watch] the room, and then [Room.Start] it.
+func (c *Client) Host(ctx context.Context, game string, options map[string]int) (room, invite string, err error) {
+	answer, err := c.change(ctx, wire.Request{Op: "challenge", Game: game, Options: options})
+	if err == nil && answer.Topic == "" {
+		refusal := wire.ErrBadRequest.Errorf("The game %q has no rooms with a host. Use Invite.", game)
+		return "", "", errors.Join(refusal, c.Decline(ctx, answer.Challenge))
+	}
+	return answer.Topic, answer.Challenge, err
 }
 
 // Peek returns the terms of a challenge or an invite, without its To, and what has become of it.
@@ -54,7 +72,7 @@ func (c *Client) Peek(ctx context.Context, id string) (wire.Challenge, wire.Chal
 }
 
 // Accept takes a seat and returns the id of the match's room. [Watch] it once it
-// is among the rooms of [Client.Me]: at once in a game for two, and otherwise when the seats are full.
+// is among the rooms of [Client.Me]: at once in a game for two or a room with a host, and otherwise when the seats are full.
 func (c *Client) Accept(ctx context.Context, id string) (room string, err error) {
 	answer, err := c.change(ctx, wire.Request{Op: "accept", Challenge: id})
 	return answer.Topic, err
@@ -68,6 +86,7 @@ func (c *Client) Decline(ctx context.Context, id string) error {
 
 // Queue asks for a quick match against anyone, and returns without waiting for it: the match
 // will be among the rooms of [Client.Me]. Losing the link can end the wait, as [wire.Me.Queue] then shows.
+// A match from a challenge does not end it: a player who plays one match at a time should then call [Client.Unqueue].
 func (c *Client) Queue(ctx context.Context, game string) error {
 	_, err := c.change(ctx, wire.Request{Op: "queue", Game: game})
 	return err

@@ -41,8 +41,12 @@ func (c *Client) stayConnected(ctx context.Context, l *link) {
 			return
 		case <-time.After(pause/2 + rand.N(pause/2)): //nolint:gosec // jitter is no secret
 		}
-		if l, _ = c.dialer.dial(ctx); l != nil {
+		var err error
+		l, err = c.dialer.dial(ctx)
+		if err == nil {
 			c.attach(l)
+		} else if errors.Is(err, ErrDenied) {
+			c.end(fmt.Errorf("%w: cannot reconnect to %s: %w", ErrClosed, c.dialer.server, err))
 		}
 	}
 }
@@ -79,12 +83,15 @@ func (c *Client) serve(ctx context.Context, l *link) {
 	var err error
 	for err == nil {
 		var message wire.Message
-		if message, err = l.read(ctx); err == nil {
+		message, err = l.read(ctx)
+		if err == nil {
 			err = c.receive(l, message)
 		}
 	}
 	if code := websocket.CloseStatus(err); code == websocket.StatusPolicyViolation || code == websocket.StatusMessageTooBig {
 		c.end(fmt.Errorf("%w by the server: %w", ErrClosed, err))
+	} else if errors.Is(err, ErrDenied) {
+		c.end(err)
 	}
 	c.detach(l)
 	hangUp()
@@ -102,7 +109,9 @@ func (c *Client) heartbeat(ctx context.Context, l *link) {
 			return
 		case <-ticker.C:
 		}
-		if silent++; l.heard.Swap(false) {
+		silent++
+		heard := l.heard.Swap(false)
+		if heard {
 			silent = 0
 		}
 		c.mu.Lock()
@@ -130,7 +139,7 @@ func (c *Client) rewatch() {
 }
 
 // insist makes a request that is safe to repeat, and again each beat while the answer is "unavailable".
-func insist(ctx context.Context, ask func(context.Context, wire.Request) (wire.Message, error), request wire.Request) (wire.Message, error) {
+func insist(ctx context.Context, ask requester, request wire.Request) (wire.Message, error) {
 	for began := time.Now(); ; {
 		answer, err := ask(ctx, request)
 		if !errors.Is(err, wire.ErrUnavailable) || time.Since(began) >= insistTime {

@@ -17,6 +17,7 @@ import (
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/battle"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 	"github.com/throwdown-games/throwdown/hub"
@@ -50,7 +51,7 @@ func newServer(dir string) *server {
 
 func (s *server) start() {
 	s.hub.Store(must(hub.New(hub.Config{
-		Games: []engine.Game{rpsls.New(), tetris.New(time.Hour)}, DataDir: s.dir, Prefix: "/games", Logger: slog.New(slog.DiscardHandler),
+		Games: []engine.Game{rpsls.New(), tetris.New(time.Hour), battle.New(time.Hour)}, DataDir: s.dir, Prefix: "/games", Logger: slog.New(slog.DiscardHandler),
 	})))
 }
 

@@ -2,10 +2,14 @@ package client
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 )
+
+// maxEvents is how many a room keeps for a caller who has yet to take them.
+const maxEvents = 1024
 
 // topic is the newest view of something that the client watches, shared by its feeds.
 // The client's lock guards it, and is held in all of this file but receive.
@@ -19,6 +23,10 @@ type topic struct {
 	feeds   int
 	err     error // why it has ended
 	audit   audit
+
+	events   []json.RawMessage // the newest of them
+	heard    int               // counts all the events that have come
+	lastMove int64             // the highest seq of a move that was sent or acknowledged
 }
 
 func newTopic(name string) *topic { return &topic{name: name, changed: make(chan struct{})} }
@@ -60,6 +68,7 @@ func (c *Client) update(message wire.Message) (err error) {
 	case message.Type == wire.TypeState:
 		// Passing it through Apply spells it as a patched view is spelled, so that the two compare.
 		view, err = wire.Apply([]byte("{}"), view)
+		t.noteAck(view)
 	case message.Type != wire.TypePatch || !t.live:
 		return nil
 	case message.Seq != t.seq+1:
@@ -70,12 +79,21 @@ func (c *Client) update(message wire.Message) (err error) {
 	if err != nil {
 		return err
 	}
-	if !t.live || !bytes.Equal(view, t.view) {
+	t.events, t.heard = append(t.events, message.Events...), t.heard+len(message.Events)
+	t.events = t.events[max(0, len(t.events)-maxEvents):]
+	if !t.live || !bytes.Equal(view, t.view) || len(message.Events) > 0 {
 		t.audit.see(view, message.Type == wire.TypePatch, c.link.nextOp(t.name) == "act")
 		t.wake()
 	}
 	t.view, t.seq, t.live = view, message.Seq, true
 	return nil
+}
+
+// noteAck lets moves be numbered on from those of the player's earlier connections.
+func (t *topic) noteAck(view []byte) {
+	var room struct{ Ack int64 }
+	_ = json.Unmarshal(view, &room) // a feed reports a view that does not fit
+	t.lastMove = max(t.lastMove, room.Ack)
 }
 
 // drop ends a topic and its feeds.

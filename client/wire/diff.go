@@ -62,7 +62,8 @@ func appendChange(dst, key, old, value []byte) []byte {
 	if old == nil || old[0] != '{' || value[0] != '{' {
 		return append(append(dst, value...), ',')
 	}
-	if dst = AppendDiff(dst, old, value); len(dst) == start+len(key) {
+	dst = AppendDiff(dst, old, value)
+	if len(dst) == start+len(key) {
 		return dst[:start]
 	}
 	return append(dst, ',')
