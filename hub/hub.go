@@ -4,24 +4,35 @@ package hub
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net/http"
 	"sync"
 	"time"
 
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
+	"github.com/throwdown-games/throwdown/hub/internal/backlog"
+	"github.com/throwdown-games/throwdown/hub/internal/delivery"
+	"github.com/throwdown-games/throwdown/hub/internal/devicelink"
 	"github.com/throwdown-games/throwdown/hub/internal/directory"
 	"github.com/throwdown-games/throwdown/hub/internal/gate"
 	"github.com/throwdown-games/throwdown/hub/internal/identity"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
+	"github.com/throwdown-games/throwdown/hub/internal/matchmaking"
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
+	"github.com/throwdown-games/throwdown/hub/internal/moderation"
+	"github.com/throwdown-games/throwdown/hub/internal/names"
 	"github.com/throwdown-games/throwdown/hub/internal/players"
 	"github.com/throwdown-games/throwdown/hub/internal/record"
+	"github.com/throwdown-games/throwdown/hub/internal/registry"
 	"github.com/throwdown-games/throwdown/hub/internal/room"
-	"github.com/throwdown-games/throwdown/hub/internal/seam"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
 	"github.com/throwdown-games/throwdown/hub/internal/session"
 	"github.com/throwdown-games/throwdown/hub/internal/site"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
-	"github.com/throwdown-games/throwdown/web"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
+	"github.com/throwdown-games/throwdown/hub/internal/tournament"
 )
 
 // Hub is a running game server. It is safe for concurrent use.
@@ -29,17 +40,28 @@ type Hub struct {
 	settings   *settings
 	metrics    *metrics.Set
 	background *loop.Group
+	pool       *loop.Pool
+	backend    backend.Backend
 	store      *store.Monitor
-	archive    *record.Archive
-	players    *players.Service
-	directory  *directory.Directory
-	sessions   *session.Env
-	node       seam.Node // nil on one machine
+	topics     *topic.Kinds
+
+	archive     *record.Archive
+	deviceLinks devicelink.Links
+	players     *players.Service
+	directory   *directory.Directory
+	matchmaking *matchmaking.Service
+	queue       *matchmaking.Queue
+	moderation  *moderation.Service
+	rooms       *registry.Registry
+	tournaments *tournament.Service
+	deliveries  *delivery.Service // nil without Config.Deliver
+	sessions    *session.Env
 
 	cookies *identity.Cookies
 	caps    *gate.Caps
 	site    *site.Site
 	routes  http.Handler
+	admin   http.Handler
 	conns   connections
 
 	shutdown sync.Once
@@ -48,91 +70,113 @@ type Hub struct {
 }
 
 // New opens the store and starts a hub, which runs until [Hub.Shutdown].
-func New(config Config) (*Hub, error) {
-	return start(config, func(s store.Store) store.Store { return s })
-}
-
-func start(config Config, wrap func(store.Store) store.Store) (_ *Hub, err error) {
-	h := &Hub{metrics: metrics.New(), background: loop.NewGroup(), stopped: make(chan struct{})}
-	if h.settings, err = config.resolve(); err != nil {
-		return nil, err
-	}
-	if h.site, err = site.New(web.Files(), h.settings.Prefix, h.settings.PublicURL); err != nil {
-		return nil, err
-	}
-	opened, err := h.openStore()
+func New(config Config) (_ *Hub, err error) {
+	h := &Hub{metrics: metrics.New(), background: loop.NewGroup(), topics: &topic.Kinds{}, stopped: make(chan struct{})}
+	h.settings, err = config.resolve()
 	if err != nil {
 		return nil, err
 	}
-	h.store = &store.Monitor{Store: wrap(opened), Log: h.settings.Logger, Metrics: h.metrics, Background: h.background}
-	if h.cookies, err = identity.Load(h.background.Context(), h.store.Store); err != nil {
-		return nil, errors.Join(err, opened.Close())
+	s := h.settings
+	h.site, err = site.New(s.games, s.Prefix, s.PublicURL)
+	if err != nil {
+		return nil, err
 	}
-	if err := h.wire(); err != nil {
+	h.site.Framers = s.AllowOrigins
+	h.backend, err = s.Cluster.Connect(s.Logger, h.metrics)
+	if err != nil {
+		return nil, err
+	}
+	h.cookies, err = identity.Load(h.background.Context(), h.backend.Store())
+	if err != nil {
+		return nil, errors.Join(err, h.backend.Close())
+	}
+	h.caps = &gate.Caps{MaxConns: s.MaxConns, ConnsPerAddress: s.MaxConnsPerAddr, NewPlayersPerMinute: s.NewPlayersPerAddr}
+	if err := h.start(); err != nil {
 		h.stop()
 		return nil, err
 	}
 	h.routes = h.newRoutes()
-	h.background.Go(h.sweepRegularly)
 	return h, nil
 }
 
-func (h *Hub) openStore() (_ store.Store, err error) {
-	switch s := h.settings; {
-	case s.Cluster != nil:
-		if h.node, err = s.Cluster.Connect(s.Logger, h.metrics); err != nil {
-			return nil, err
-		}
-		return h.node.Store(), nil
-	case s.DataDir == "":
-		return nil, errors.New("the config has no data folder")
-	default:
-		return store.OpenBolt(s.DataDir, h.metrics)
-	}
-}
-
-func (h *Hub) wire() error {
-	s, ctx := h.settings, h.background.Context()
-	h.caps = &gate.Caps{MaxConns: s.MaxConns, ConnsPerAddress: s.MaxConnsPerAddr, NewPlayersPerMinute: s.NewPlayersPerAddr}
-	h.archive = record.NewArchive(h.store)
-	h.players = &players.Service{Store: h.store, Games: s.games, Background: h.background, Retention: s.Retention}
+// start builds each part from those before it.
+func (h *Hub) start() error {
+	s, ctx, topics := h.settings, h.background.Context(), h.topics
+	h.pool = loop.NewPool()
+	h.store = &store.Monitor{Store: h.backend.Store(), Log: s.Logger, Metrics: h.metrics, Background: h.background}
+	unsaved := backlog.New()
+	h.metrics.Gauge("oldest_unsaved_seconds", "The age of the oldest change that must be kept and is not saved yet.", func() float64 { return unsaved.Oldest().Seconds() })
+	h.archive = record.NewArchive(h.store, h.backend.Lag())
+	h.players = players.Start(h.store, h.backend, h.background, s.Retention, names.NewPolicy(s.GeneratedNames, s.RefusedWords))
+	h.deviceLinks = devicelink.Links{Store: h.store}
+	h.directory = directory.Start(directory.Env{
+		Context: ctx, Presence: h.backend, Players: h.players, Games: s.games, Listed: s.Listed, Pool: h.pool, Metrics: h.metrics,
+	}, topics)
+	h.matchmaking = &matchmaking.Service{Store: h.store, Backend: h.backend, Players: h.players, Games: s.games, Topics: topics, Background: h.background, Retention: s.Retention}
+	h.queue = matchmaking.NewQueue(h.matchmaking, h.directory)
 	rooms := &room.Env{
-		Context: ctx, Store: h.store, Archive: h.archive, Games: s.games, Grace: s.Grace, Log: s.Logger, Metrics: h.metrics,
-		Name: func(player string) string { return h.players.Name(ctx, player) }, Announce: h.players.Announce, Report: h.report,
+		Context: ctx, Config: core.Config{Grace: s.Grace, Random: rand.Reader}, Games: s.games, Store: h.store, Archive: h.archive,
+		Backlog: unsaved, Players: h.players, Lease: h.backend, Topics: topics, Lobby: h.directory, Results: results{h}, Pool: h.pool, Log: s.Logger, Metrics: h.metrics,
 	}
-	h.archive.Resumable = rooms.Resumable
-	var peers directory.Peers
-	if h.node != nil {
-		rooms.Lease, peers, h.archive.Shared = h.node.Lease(), h.node.Peers(), true
+	h.tournaments = &tournament.Service{
+		Store: h.store, Games: s.games, Lease: h.backend, Players: h.players, Matchmaking: h.matchmaking, Topics: topics,
+		Background: h.background, Pool: h.pool, Log: s.Logger,
 	}
-	h.directory = directory.Start(rooms, s.Listed, peers)
-	h.players.Changed, h.players.Online = h.directory.Update, h.directory.Online
+	h.rooms = registry.New(func(id string) registry.Kind {
+		if tournament.IsID(id) {
+			return h.tournaments
+		}
+		return rooms
+	})
+	h.moderation = &moderation.Service{
+		Store: h.store, Backend: h.backend, Players: h.players, Directory: h.directory, Matchmaking: h.matchmaking, Queue: h.queue,
+		Archive: h.archive, Topics: topics, Log: s.Logger,
+	}
 	h.sessions = &session.Env{
-		Context: ctx, Directory: h.directory, Players: h.players, Games: s.games, DefaultGame: s.DefaultGame, Log: s.Logger, Metrics: h.metrics,
-		Queue: session.LocalQueue{Directory: h.directory, Players: h.players}, Send: h.directory.Send,
+		Context: ctx, Directory: h.directory, Players: h.players, Matchmaking: h.matchmaking, Queue: h.queue, Tournaments: h.tournaments, Topics: topics,
+		Moderation: h.moderation, Backlog: unsaved, Games: s.games, DefaultGame: s.DefaultGame, Log: s.Logger, Metrics: h.metrics,
+		Histories: &record.Histories{Archive: h.archive, Retention: s.Retention, Names: h.players},
 	}
-	if h.node == nil {
-		return nil
+	if s.Allow != nil {
+		h.sessions.Guard = access{h}
 	}
-	return h.node.Join(rooms, h.sessions, h.conns.evict)
+	h.prepareDeliveries()
+	allRooms, err := h.backend.Join(h.rooms, events{h})
+	if err != nil {
+		return err
+	}
+	topics.Register(ids.Valid, allRooms)
+	h.admin, err = h.newAdmin(unsaved)
+	if err != nil {
+		return err
+	}
+	h.background.Go(func(ctx context.Context) { unsaved.Report(ctx, s.Logger) })
+	h.moderation.Start(h.background)
+	if h.deliveries != nil {
+		h.deliveries.Start(h.background)
+	}
+	h.background.Go(h.queue.Tend)
+	h.background.Go(h.sweepRegularly)
+	h.background.Go(h.backfillHistories)
+	return nil
 }
 
-// sweepRegularly first waits, so that start-up takes no longer with a larger store.
-func (h *Hub) sweepRegularly(ctx context.Context) {
-	every := min(time.Hour, max(time.Second, h.settings.Retention/10))
-	for wait := min(time.Minute, every); loop.Pause(ctx, wait); wait = every {
-		if h.node != nil && !h.node.Leads() {
-			continue
-		}
-		now := time.Now()
-		items, playersErr := h.players.Sweep(ctx, now)
-		records, recordsErr := h.archive.Sweep(ctx, now.Add(-h.settings.Retention))
-		if err := errors.Join(playersErr, recordsErr); err != nil && ctx.Err() == nil {
-			h.settings.Logger.Warn("cannot remove expired items", "error", err)
-		} else if items+records > 0 {
-			h.settings.Logger.Info("removed expired items", "count", items+records)
-		}
+// events implements [backend.Events].
+type events struct{ *Hub }
+
+func (e events) PresenceChanged() { e.directory.PresenceChanged() }
+func (e events) CutOff()          { e.conns.evict() }
+
+func (e events) MessagesLost() {
+	e.players.Missed()
+	e.moderation.Missed()
+	if e.deliveries != nil {
+		e.deliveries.Rescan()
 	}
+}
+
+func (e events) ScratchChanged(key string, value []byte, rev store.Rev) {
+	e.queue.Watched(e.background.Context(), key, value, rev)
 }
 
 // Shutdown stops taking players, saves every game exactly as it stands, closes
@@ -155,21 +199,19 @@ const savesFirstFor = 2500 * time.Millisecond
 func (h *Hub) stop() {
 	defer close(h.stopped)
 	h.conns.refuseNew()
-	if h.node != nil {
-		h.node.Withdraw()
-	}
-	h.directory.FreezeRooms()
+	h.backend.Withdraw()
+	h.rooms.Freeze()
 	// Saves go first: closed clients come straight back, and would take the core from them.
 	closeAll := sync.OnceFunc(h.conns.closeAll)
 	impatient := time.AfterFunc(savesFirstFor, closeAll)
-	h.directory.AwaitRooms()
-	if h.node != nil {
-		h.node.Leave()
-	}
+	h.rooms.Wait()
+	h.backend.Leave()
 	impatient.Stop()
 	closeAll()
 	h.conns.wait()
 	h.background.Stop()
+	h.stopErr = h.backend.Close()
 	h.directory.Close()
-	h.stopErr = h.store.Close()
+	h.pool.Close()
+	h.site.Wait()
 }

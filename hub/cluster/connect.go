@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -23,17 +24,22 @@ import (
 // setUpTime is short because a request made during an election is never answered, and a new one may be.
 const setUpTime = 5 * time.Second
 
+// storeFormat 2 has values in parts, and players and rooms in their format 2. The other buckets are in format 1.
+const storeFormat = 2
+
 var validName = regexp.MustCompile(`^[a-z0-9-]{1,32}$`)
 
-// backend is a connection to NATS, and the cluster's buckets.
-type backend struct {
-	conn *nats.Conn
+// connection is the link to NATS, and the cluster's buckets.
+type connection struct {
+	conn     *nats.Conn
+	redialer *redialer
+	stats    atomic.Pointer[nats.Statistics]
 	// subjects begins every core subject. It holds the version of the messages between nodes.
 	subjects                string
 	store, leases, presence *kv.Bucket
 }
 
-func (c Config) dial(ctx context.Context) (*backend, error) {
+func (c Config) dial(ctx context.Context) (*connection, error) {
 	c.Name = cmp.Or(strings.ToLower(strings.TrimSpace(c.Name)), "throwdown")
 	switch {
 	case strings.Trim(c.URL, ", ") == "":
@@ -43,16 +49,15 @@ func (c Config) dial(ctx context.Context) (*backend, error) {
 	case c.Replicas < 0 || c.Replicas > 5:
 		return nil, fmt.Errorf("NATS keeps 1 to 5 replicas, not %d", c.Replicas)
 	}
-	conn, err := nats.Connect(c.URL, slices.Concat([]nats.Option{nats.Name(c.Name)}, c.Options, connectionOptions())...)
+	redialer := newRedialer()
+	conn, err := nats.Connect(c.URL, slices.Concat([]nats.Option{nats.Name(c.Name)}, c.Options, connectionOptions(), []nats.Option{redialer.install})...)
 	if _, malformed := errors.AsType[*url.Error](err); malformed { // whose text would have the password
 		return nil, errors.New("a NATS URL is not of the form nats://HOST:PORT or nats://USER:PASSWORD@HOST:PORT")
 	} else if err != nil {
 		return nil, explain("cannot connect to NATS", err)
 	}
-	b := &backend{conn: conn, subjects: c.Name + ".v1"}
-	if c.Replicas == 0 && conn.ConnectedClusterName() != "" {
-		c.Replicas = 3
-	}
+	b := &connection{conn: conn, redialer: redialer, subjects: c.Name + ".v1"}
+	b.stats.Store(&nats.Statistics{})
 	if err := b.openBuckets(ctx, c.Name, c.Replicas); err != nil {
 		conn.Close()
 		return nil, explain("cannot open the buckets in NATS", err)
@@ -71,21 +76,38 @@ func connectionOptions() []nats.Option {
 	}
 }
 
-func (b *backend) openBuckets(ctx context.Context, name string, replicas int) error {
-	for bucket, config := range map[**kv.Bucket]jetstream.KeyValueConfig{
-		&b.store:    {Bucket: name + "_store", LimitMarkerTTL: kv.MarkerLife},
-		&b.presence: {Bucket: name + "_presence", LimitMarkerTTL: kv.MarkerLife},
-		&b.leases:   lease.Bucket(name+"_leases", b.subjects),
+func (b *connection) openBuckets(ctx context.Context, name string, replicas int) error {
+	for _, bucket := range []struct {
+		opened **kv.Bucket
+		config jetstream.KeyValueConfig
+		format int
+	}{
+		{&b.store, jetstream.KeyValueConfig{Bucket: name + "_store", LimitMarkerTTL: kv.MarkerLife}, storeFormat},
+		{&b.presence, jetstream.KeyValueConfig{Bucket: name + "_presence", LimitMarkerTTL: kv.MarkerLife}, 1},
+		{&b.leases, lease.Bucket(name+"_leases", b.subjects), 1},
 	} {
-		config.Replicas = replicas
+		bucket.config.Replicas = replicas
 		ctx, cancel := context.WithTimeout(ctx, setUpTime)
-		opened, err := kv.Open(ctx, b.conn, config)
-		if cancel(); err != nil {
+		opened, err := kv.Open(ctx, b.conn, bucket.config, bucket.format)
+		cancel()
+		if err != nil {
 			return err
 		}
-		*bucket = opened
+		*bucket.opened = opened
 	}
-	return nil
+	ctx, cancel := context.WithTimeout(ctx, setUpTime)
+	defer cancel()
+	return b.store.Upgrade(ctx, b.refuseEarlierNodes)
+}
+
+// refuseEarlierNodes is for a store of an earlier format, in which every lease is an earlier release's.
+func (b *connection) refuseEarlierNodes(ctx context.Context) error {
+	count, err := lease.Holders(ctx, b.leases)
+	if err != nil || count == 0 {
+		return err
+	}
+	return fmt.Errorf("nodes of an earlier release still hold leases (%d), and cannot run beside this one; "+
+		"stop them all, and wait 30 s if any was killed", count)
 }
 
 // explain adds ErrUnreachable to an error that may pass by itself.
@@ -101,5 +123,8 @@ func passing(err error) bool {
 		return network.Op != "remote error" // which is TLS refusing us
 	}
 	madeMeanwhile := errors.Is(err, jetstream.ErrBucketExists) // by another node, with other settings
-	return madeMeanwhile || kv.Unanswered(err) || errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF)
+	// A proxy has answered in NATS's place, as with a 502. The client gives neither the status nor an error to compare.
+	notUpgraded := strings.Contains(err.Error(), "invalid websocket connection")
+	return madeMeanwhile || notUpgraded || kv.Unanswered(err) || errors.Is(err, kv.ErrFull) ||
+		errors.Is(err, nats.ErrNoServers) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }

@@ -12,7 +12,6 @@ import (
 	"sync/atomic"
 
 	"github.com/throwdown-games/throwdown/hub/internal/identity"
-	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -28,7 +27,7 @@ func Import(ctx context.Context, dataDir string, config Config) (copied int, err
 	if _, err := os.Stat(filepath.Join(dataDir, store.FileName)); err != nil {
 		return 0, fmt.Errorf("there is no store to copy: %w", err)
 	}
-	source, err := store.OpenBolt(dataDir, metrics.New())
+	source, err := store.ReadBolt(filepath.Join(dataDir, store.FileName))
 	if err != nil {
 		return 0, err
 	}
@@ -40,7 +39,8 @@ func Import(ctx context.Context, dataDir string, config Config) (copied int, err
 	defer b.conn.Close()
 
 	c := &copier{from: source, to: b.store}
-	if err = c.copyCookieKey(ctx); err == nil {
+	err = c.copyCookieKey(ctx)
+	if err == nil {
 		err = c.copyAll(ctx)
 	}
 	if err != nil {

@@ -31,7 +31,7 @@ func TestThreeNATSServersKeepTheStoresContract(t *testing.T) {
 
 	t.Run("a write is read at once through any server, and has three replicas", func(t *testing.T) {
 		name := freshName()
-		var backends []*backend
+		var backends []*connection
 		for _, url := range urls {
 			backends = append(backends, connect(t, Config{URL: url, Name: name}))
 		}
@@ -59,7 +59,7 @@ func TestABucketOfAnotherProgramOrANewerReleaseIsRefused(t *testing.T) {
 	url := startNATS(t, 1)[0]
 	js, err := jetstream.New(connect(t, Config{URL: url}).conn)
 	require.NoError(t, err)
-	for format, want := range map[string]string{"": "another program's", "2": "upgrade throwdown"} {
+	for format, want := range map[string]string{"": "another program's", "3": "upgrade throwdown"} {
 		name := freshName()
 		_, err := js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: name + "_store", Metadata: map[string]string{"throwdown_format": format}})
 		require.NoError(t, err)
@@ -98,7 +98,7 @@ func BenchmarkSaves(b *testing.B) {
 func freshName() string { return strings.ToLower(ids.New()) }
 
 // connect waits out the first election.
-func connect(t testing.TB, config Config) *backend {
+func connect(t testing.TB, config Config) *connection {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	for retry := time.Tick(100 * time.Millisecond); ; <-retry {
@@ -112,13 +112,23 @@ func connect(t testing.TB, config Config) *backend {
 }
 
 // startNATS runs real servers in this process, and returns their URLs.
-func startNATS(t testing.TB, count int) (urls []string) {
+func startNATS(t testing.TB, count int, changes ...func(*server.Options)) (urls []string) {
+	for _, s := range startServers(t, count, changes...) {
+		urls = append(urls, s.ClientURL())
+	}
+	return urls
+}
+
+func startServers(t testing.TB, count int, changes ...func(*server.Options)) (servers []*server.Server) {
 	route := "nats://127.0.0.1:0" // JetStream wants one even of the first server, which the others then join
 	for i := range count {
 		options := &server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, SyncAlways: true, StoreDir: t.TempDir(), ServerName: fmt.Sprint("n", i)}
 		if count > 1 {
 			options.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: -1}
 			options.Routes = server.RoutesFromStr(route)
+		}
+		for _, change := range changes {
+			change(options)
 		}
 		s, err := server.NewServer(options)
 		require.NoError(t, err)
@@ -128,7 +138,7 @@ func startNATS(t testing.TB, count int) (urls []string) {
 			s.WaitForShutdown()
 		})
 		require.True(t, s.ReadyForConnections(time.Minute))
-		urls, route = append(urls, s.ClientURL()), fmt.Sprint("nats://", s.ClusterAddr())
+		servers, route = append(servers, s), fmt.Sprint("nats://", s.ClusterAddr())
 	}
-	return urls
+	return servers
 }

@@ -17,19 +17,23 @@ const seekEvery = 6 * time.Second
 
 // followConnection repairs whatever a break in the connection may have lost.
 func (n *node) followConnection() {
-	conn := n.backend.conn
-	conn.SetDisconnectErrHandler(func(_ *nats.Conn, err error) {
+	conn := n.nats.conn
+	conn.SetDisconnectErrHandler(func(conn *nats.Conn, err error) {
+		n.leases.Disconnected(conn)
+		n.nats.redialer.down.Store(true)
 		if err != nil {
 			n.log.Warn("lost the connection to NATS", "error", err)
 		}
 	})
 	conn.SetReconnectHandler(func(conn *nats.Conn) {
+		n.nats.redialer.down.Store(false)
 		n.log.Info("reconnected to NATS", "server", conn.ConnectedAddr())
 		n.catchUp()
 	})
 	conn.SetErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-		if n.log.Warn("NATS reports an error", "error", err); errors.Is(err, nats.ErrSlowConsumer) {
-			n.news.Missed()
+		n.log.Warn("NATS reports an error", "error", err)
+		if errors.Is(err, nats.ErrSlowConsumer) {
+			n.events.MessagesLost()
 		}
 	})
 }
@@ -37,8 +41,8 @@ func (n *node) followConnection() {
 func (n *node) catchUp() {
 	n.bus.Skip()
 	n.beat()
-	n.news.Missed()
-	n.roster.Rewatch()
+	n.events.MessagesLost()
+	n.Rewatch()
 }
 
 func (n *node) beat() {
@@ -50,35 +54,37 @@ func (n *node) beat() {
 // resetWith starts afresh with a node, some of whose messages have not come.
 func (n *node) resetWith(peer string) {
 	n.relay.Reset(peer)
-	n.news.Missed()
+	n.events.MessagesLost()
 }
 
 // Renewed implements [lease.Events].
 func (n *node) Renewed(tenure uint64) {
 	n.beat()
 	silence, changed := time.Since(n.lastHeld), tenure != n.tenure
-	if n.tenure = tenure; changed {
-		n.directory.TenureChanged()
+	n.tenure = tenure
+	if changed {
+		n.rooms.Wake()
 	}
 	switch {
 	case tenure != 0:
-		if n.lastHeld = time.Now(); changed {
+		n.lastHeld = time.Now()
+		if changed {
 			n.recovered(silence)
 		}
 	case changed:
-		n.log.Error("cannot renew this node's lease, so its games are paused")
+		n.log.Error("cannot renew this node's lease, so its games are paused", "jetstream_full", n.nats.leases.Full())
 		n.relay.Lapsed()
 	default:
 		n.seekAnotherServer(silence)
 		if silence > evictAfter {
-			n.evict()
+			n.events.CutOff()
 		}
 	}
 }
 
 // seekAnotherServer leaves a NATS server that answers pings but may be cut off from the others.
 func (n *node) seekAnotherServer(silence time.Duration) {
-	if conn := n.backend.conn; silence > seekEvery && time.Since(n.lastSought) > seekEvery && conn.IsConnected() {
+	if conn := n.nats.conn; silence > seekEvery && !n.nats.leases.Full() && time.Since(n.lastSought) > seekEvery && conn.IsConnected() {
 		n.lastSought = time.Now()
 		_ = conn.ForceReconnect() // it fails only once the node has ended
 	}
@@ -86,16 +92,21 @@ func (n *node) seekAnotherServer(silence time.Duration) {
 
 func (n *node) recovered(after time.Duration) {
 	n.log.Info("this node holds its lease again", "after", after.Round(time.Second))
-	if n.catchUp(); after > roster.KeptFor/2 {
-		n.roster.Rewrite()
+	n.catchUp()
+	if after > roster.KeptFor/2 {
+		n.Rewrite()
 	}
 }
 
 // Died implements [lease.Events].
 func (n *node) Died(peer string) {
 	n.log.Info("a node has gone", "peer", peer)
+	n.relay.Stall(peer, true)
 	n.resetWith(peer)
 }
 
+// Doubted implements [lease.Events].
+func (n *node) Doubted(peer string, doubted bool) { n.relay.Stall(peer, doubted) }
+
 // Changed implements [lease.Events].
-func (n *node) Changed() { n.directory.PeersChanged() }
+func (n *node) Changed() { n.events.PresenceChanged() }

@@ -1,54 +1,83 @@
-// Package directory is the hub goroutine. It owns who is online and which rooms
-// are in memory. Moves and ticks never pass through it, and it waits for nothing but its inbox.
+// Package directory is the hub goroutine. It owns who is online here, and the topics "me" and
+// "lobby". Moves and ticks never pass through it, and it waits for nothing but its inbox.
 package directory
 
 import (
-	"container/list"
-	"sync"
+	"context"
 	"time"
 
+	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/metrics"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
+	"github.com/throwdown-games/throwdown/hub/internal/players"
+	"github.com/throwdown-games/throwdown/hub/internal/room/roomstore"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
-// Directory is the hub goroutine's state. Its exported methods may be called from any other goroutine until Close.
+// Env is what the directory works with.
+type Env struct {
+	// Context ends when the store may no longer be waited for.
+	Context  context.Context //nolint:containedctx // the server's lifetime
+	Presence backend.Presence
+	Players  *players.Service
+	Games    roomstore.Games
+	// Listed names the games whose solo rooms the lobby lists.
+	Listed  []string
+	Pool    *loop.Pool
+	Metrics *metrics.Set
+}
+
+// Directory is the hub goroutine's state. Its exported methods may be called from any other goroutine.
 type Directory struct {
-	env   *room.Env
-	peers Peers // nil on one machine
-	inbox *loop.Mailbox[func()]
+	env   Env
+	inbox *loop.Inbox[func()]
 	done  chan struct{}
-	loops sync.WaitGroup
 
 	members  map[string]*Member
 	departed map[string]*Member // until their Requests have refilled, so that reconnecting gains nothing
-	arrivals list.List          // of *Member, longest online first
-	queues   map[string][]*Member
-	rooms    map[string]*room.Room
-	stopping bool
+	queued   map[string]string  // the game that each player waits for
+	notice   string
 	lobby    lobby
 }
 
-// Start starts the hub goroutine. The lobby lists matches, and solo games of the kinds in listed.
-func Start(env *room.Env, listed []string, peers Peers) *Directory {
-	d := &Directory{
-		env: env, peers: peers, inbox: loop.NewMailbox[func()](), done: make(chan struct{}),
-		members: map[string]*Member{}, departed: map[string]*Member{},
-		queues: map[string][]*Member{}, rooms: map[string]*room.Room{},
-	}
-	env.Crew = loop.NewCrew()
-	d.openLobby(listed)
-	go d.run()
+// Start returns a directory that has registered its topics.
+func Start(env Env, topics *topic.Kinds) *Directory {
+	d := &Directory{env: env, done: make(chan struct{}), members: map[string]*Member{}, departed: map[string]*Member{}}
+	d.inbox = loop.NewInbox(env.Pool, d.turn, d.end)
+	d.tell(d.openLobby)
+	d.register(topics, wire.TopicMe, d.watchMe, d.unwatchMe)
+	d.register(topics, wire.TopicLobby, d.watchLobby, d.unwatchLobby)
 	return d
 }
 
-func (d *Directory) run() {
-	defer close(d.done)
-	for batch := d.inbox.Take(nil); len(batch) > 0; batch = d.inbox.Take(batch) {
-		for _, job := range batch {
-			job()
+// register adds a topic that can only be watched. Watch answers its request.
+func (d *Directory) register(topics *topic.Kinds, name string, watch, unwatch func(*topic.Request)) {
+	topics.Register(func(asked string) bool { return asked == name }, topic.SenderFunc(func(_ string, request *topic.Request) {
+		switch request.Op {
+		case op.Watch:
+			d.tell(func() { watch(request) })
+		case op.Unwatch:
+			d.tell(func() {
+				unwatch(request)
+				request.Finish(false, nil)
+			})
+		default:
+			request.Refuse(wire.ErrNotAllowed.Errorf("The topic %q is not a room.", name))
 		}
+	}))
+}
+
+func (d *Directory) turn(jobs []func()) {
+	for _, job := range jobs {
+		job()
 	}
+}
+
+func (d *Directory) end() {
 	d.lobby.alarm.Set(time.Time{})
+	close(d.done)
 }
 
 // tell runs job on the hub goroutine.
@@ -57,14 +86,14 @@ func (d *Directory) tell(job func()) { d.inbox.Post(job) }
 // ask runs job on the hub goroutine, and waits for it. No loop may call it.
 func (d *Directory) ask(job func()) {
 	done := make(chan struct{})
-	if d.inbox.Post(func() { job(); close(done) }) {
+	posted := d.inbox.Post(func() { job(); close(done) })
+	if posted {
 		<-done
 	}
 }
 
-// Close ends the hub goroutine, once all rooms have stopped and all members have gone.
+// Close ends the hub goroutine, once all members have gone.
 func (d *Directory) Close() {
 	d.inbox.Close()
 	<-d.done
-	d.env.Crew.Dismiss()
 }

@@ -3,20 +3,26 @@ package directory
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"slices"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/top"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
+// maxListed is how many players, and how many rooms, the lobby holds.
+const maxListed = 50
+
 // lobby is built at most once a second, and only after a change. Its crowd sends it from outside the hub goroutine.
 type lobby struct {
-	games      map[string]wire.Game
-	listedSolo []string
-	listings   map[string]wire.Listing
+	games    map[string]wire.Game
+	listings map[string]wire.Listing
+	running  map[string]core.Listing // the unlisted too
 
 	crowd   topic.Crowd
 	alarm   loop.Alarm
@@ -24,39 +30,64 @@ type lobby struct {
 	builtAt time.Time
 }
 
-func (d *Directory) openLobby(listedSolo []string) {
+func (d *Directory) openLobby() {
 	l := &d.lobby
-	l.games, l.listedSolo, l.listings = map[string]wire.Game{}, listedSolo, map[string]wire.Listing{}
+	l.games, l.listings, l.running = map[string]wire.Game{}, map[string]wire.Listing{}, map[string]core.Listing{}
 	for name, game := range d.env.Games {
-		info := game.Info()
-		l.games[name] = wire.Game{Title: info.Title, Solo: info.Solo, Seats: info.Seats, Page: info.Page}
+		l.games[name] = describe(game)
 	}
 	l.alarm.Ring = func() { d.tell(d.refreshLobby) }
-	if l.stale = true; d.peers != nil { // whose lobbies need this node's rooms, even if nobody watches here
-		l.alarm.Set(time.Now().Add(time.Second))
-	}
+	l.stale = true
+	l.alarm.Set(time.Now().Add(time.Second)) // other nodes need this one's rooms, even if nobody watches here
 }
 
-// WatchLobby subscribes a connection to the lobby, and then calls watching, which must not wait.
-func (d *Directory) WatchLobby(sub *topic.Sub, watching func()) {
+func describe(game engine.Game) wire.Game {
+	info := game.Info()
+	_, bots := game.(engine.BotPlayer)
+	described := wire.Game{Title: info.Title, Solo: info.Solo, Seats: info.Seats, MinSeats: info.MinSeats, Bots: bots, Page: info.Page, Module: info.Module != ""}
+	if len(info.Options) > 0 {
+		described.Options = &wire.Options{}
+	}
+	for name, option := range info.Options {
+		label := info.Labels[name]
+		(*described.Options)[name] = wire.Option{
+			Title: label.Title, Default: option.Default, Min: option.Min, Max: option.Max, Arena: option.Arena, Off: label.Off, Choices: label.Choices,
+		}
+	}
+	return described
+}
+
+func (d *Directory) watchLobby(request *topic.Request) {
+	d.refreshLobby()
+	d.lobby.crowd.Add(request.Sub, func() { request.Finish(false, nil) })
+}
+
+func (d *Directory) unwatchLobby(request *topic.Request) { d.lobby.crowd.Remove(request.Sub) }
+
+// List says what the lobby may show of a room: nothing, if the listing is zero. It does not wait.
+func (d *Directory) List(roomID string, listing core.Listing) {
 	d.tell(func() {
-		d.refreshLobby()
-		d.lobby.crowd.Add(sub, watching)
+		d.lobby.running[roomID] = listing
+		if listing.Game == "" || listing.Practice {
+			delete(d.lobby.running, roomID)
+		}
+		if listing.Game != "" && (!listing.Solo || slices.Contains(d.env.Listed, listing.Game)) {
+			d.lobby.listings[roomID] = listing.Listing
+		} else {
+			delete(d.lobby.listings, roomID)
+		}
+		d.lobbyChanged()
 	})
 }
 
-// UnwatchLobby undoes WatchLobby.
-func (d *Directory) UnwatchLobby(sub *topic.Sub) { d.lobby.crowd.Remove(sub) }
-
-func (d *Directory) setListing(roomID string, listing room.Listing) {
-	l := &d.lobby
-	if listing.Game != "" && (!listing.Solo || slices.Contains(l.listedSolo, listing.Game)) {
-		l.listings[roomID] = listing.Listing
-	} else {
-		delete(l.listings, roomID)
-	}
-	d.lobbyChanged()
+// Running returns every game that is being played on this node, by room. Practice does not count.
+func (d *Directory) Running() (rooms map[string]core.Listing) {
+	d.ask(func() { rooms = maps.Clone(d.lobby.running) })
+	return rooms
 }
+
+// PresenceChanged says that the lobby may have changed on another node. It does not wait.
+func (d *Directory) PresenceChanged() { d.tell(d.lobbyChanged) }
 
 func (d *Directory) lobbyChanged() {
 	if l := &d.lobby; !l.stale {
@@ -72,12 +103,10 @@ func (d *Directory) refreshLobby() {
 	}
 	l.stale, l.builtAt = false, now
 	l.alarm.Set(time.Time{})
-	lobby := wire.Lobby{Games: l.games, Rooms: mostWatched(l.listings)}
-	if lobby.Online, lobby.Players = d.first("", maxListed); d.peers != nil {
-		lobby.Rooms = mostWatched(d.peers.Share(lobby.Rooms))
-	}
+	lobby := wire.Lobby{Games: l.games, Rooms: mostWatched(d.env.Presence.Share(mostWatched(l.listings)))}
+	lobby.Online, lobby.Players = d.env.Presence.First(nil, maxListed)
 	view, _ := json.Marshal(lobby) // plain data
-	l.crowd.Show(view, "")
+	l.crowd.Show(view, nil, "")
 }
 
 // mostWatched breaks ties by id, so that the choice is steady from one second to the next.
@@ -92,12 +121,12 @@ func mostWatched(listings map[string]wire.Listing) map[string]wire.Listing {
 		}
 		return cmp.Compare(a.id, b.id)
 	}
-	top := Top[ranked]{Limit: maxListed, Order: order}
+	first := top.List[ranked]{Limit: maxListed, Order: order}
 	for id, listing := range listings {
-		top.Offer(ranked{id, listing.Watchers})
+		first.Offer(ranked{id, listing.Watchers})
 	}
-	chosen := make(map[string]wire.Listing, len(top.Items))
-	for _, entry := range top.Items {
+	chosen := make(map[string]wire.Listing, len(first.Items))
+	for _, entry := range first.Items {
 		chosen[entry.id] = listings[entry.id]
 	}
 	return chosen

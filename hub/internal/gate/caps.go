@@ -13,13 +13,16 @@ import (
 type Refusal struct {
 	// Cap names it for the metrics, and Reason explains it to the player.
 	Cap, Reason string
+	cure        string // for the operator
 }
+
+const unlessProxy = " or, if the address is your proxy's, add it to --trusted-proxies"
 
 // The caps.
 var (
-	ServerFull     = &Refusal{"max_conns", "The server is full. Trying again soon."}
-	AddressFull    = &Refusal{"address_connections", "There are too many connections from your network."}
-	TooManyPlayers = &Refusal{"address_new_players", "Too many new players have come from your network. Wait a minute."}
+	ServerFull     = &Refusal{"max_conns", "The server is full. Trying again soon.", "raise --max-conns and the limit on open files, or add a node"}
+	AddressFull    = &Refusal{"address_connections", "There are too many connections from your network.", "raise --max-conns-per-addr" + unlessProxy}
+	TooManyPlayers = &Refusal{"address_new_players", "Too many new players have come from your network. Wait a minute.", "raise --new-players-per-addr" + unlessProxy}
 )
 
 // Caps bounds connections in all, and connections and new players for each

@@ -6,14 +6,18 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 // ParseOrigin returns an http or https origin in the form that browsers send it.
 func ParseOrigin(text string) (string, error) {
 	u, err := url.Parse(strings.ToLower(strings.TrimSpace(text)))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || strings.Contains(u.Host, "*") {
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" || strings.ContainsAny(u.Host, `*,;'"`) {
 		return "", fmt.Errorf("%q is not an address such as https://games.example.com", text)
+	}
+	if _, err := strconv.ParseUint(u.Port(), 10, 16); err != nil && u.Port() != "" {
+		return "", fmt.Errorf("%q has a port above 65535", text)
 	}
 	if strings.Trim(u.Path, "/") != "" || u.RawQuery != "" || u.Fragment != "" || u.User != nil {
 		return "", fmt.Errorf("%q must be a scheme and a host alone, such as %s://%s", text, u.Scheme, u.Host)
@@ -22,7 +26,7 @@ func ParseOrigin(text string) (string, error) {
 	return u.Scheme + "://" + strings.TrimSuffix(u.Host, defaultPort), nil
 }
 
-// Origins are the pages, besides the server's own, that may open a socket.
+// Origins are the pages, besides the server's own, that may open a socket and read answers.
 type Origins []string
 
 // Allow reports whether a request has no Origin, its own host's, or a listed one.

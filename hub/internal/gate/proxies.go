@@ -16,15 +16,21 @@ func (p Proxies) trust(addr netip.Addr) bool {
 
 // Client returns the first address, counting back from the peer, that is not a trusted proxy's.
 func (p Proxies) Client(r *http.Request) netip.Addr {
-	client := parseAddr(r.RemoteAddr)
+	client, _ := p.trace(r)
+	return client
+}
+
+// trace also reports whether that client claims to forward for another.
+func (p Proxies) trace(r *http.Request) (client netip.Addr, claimsMore bool) {
+	client = parseAddr(r.RemoteAddr)
 	for _, hop := range slices.Backward(strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")) {
 		addr := parseAddr(strings.TrimSpace(hop))
 		if !p.trust(client) || !addr.IsValid() {
-			break
+			return client, addr.IsValid()
 		}
 		client = addr
 	}
-	return client
+	return client, false
 }
 
 // HTTPS reports whether the client's own connection is encrypted.

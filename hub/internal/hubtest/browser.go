@@ -1,7 +1,9 @@
 package hubtest
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"io"
 	"net"
 	"net/http"
@@ -10,13 +12,15 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/hub/internal/memnet"
 )
 
 // Browser is a cookie jar: one player, or one for each profile.
 type Browser struct {
 	// Header goes out with every request and handshake.
 	Header http.Header
-	// Subprotocols are offered in every handshake.
+	// Subprotocols are offered in every handshake. A new browser has what the flag -patches says.
 	Subprotocols []string
 
 	server *Server
@@ -35,7 +39,7 @@ type Page struct {
 func (s *Server) Browser() *Browser {
 	jar, err := cookiejar.New(nil)
 	require.NoError(s.t, err)
-	return &Browser{Header: http.Header{}, server: s, jar: jar}
+	return s.takeTurn(&Browser{Header: http.Header{}, server: s, jar: jar})
 }
 
 func site() *url.URL {
@@ -53,12 +57,25 @@ func (b *Browser) SetCookie(name, value string) {
 
 // Get fetches a path.
 func (b *Browser) Get(path string) Page {
+	b.server.t.Helper()
+	return b.fetch(http.MethodGet, path, nil)
+}
+
+// Post sends a value to a path, as JSON.
+func (b *Browser) Post(path string, value any) Page {
+	b.server.t.Helper()
+	body, err := json.Marshal(value)
+	require.NoError(b.server.t, err)
+	return b.fetch(http.MethodPost, path, bytes.NewReader(body))
+}
+
+func (b *Browser) fetch(method, path string, body io.Reader) Page {
 	t := b.server.t
 	t.Helper()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, URL+path, nil)
+	request, err := http.NewRequestWithContext(t.Context(), method, URL+path, body)
 	require.NoError(t, err)
 	request.Header = b.Header.Clone()
-	response, err := b.client(new(*pipe)).Do(request)
+	response, err := b.client(new(*memnet.Conn)).Do(request)
 	require.NoError(t, err)
 	defer func() { _ = response.Body.Close() }()
 	return b.read(response)
@@ -85,7 +102,7 @@ func (b *Browser) TabAt(path string) *Tab {
 func (b *Browser) Dial(path string) (*Tab, Page) {
 	t := b.server.t
 	t.Helper()
-	var link *pipe
+	var link *memnet.Conn
 	ws, response, err := websocket.Dial(context.Background(), URL+path, &websocket.DialOptions{ //nolint:bodyclose // Dial does
 		HTTPClient: b.client(&link), HTTPHeader: b.Header, Subprotocols: b.Subprotocols,
 	})
@@ -99,11 +116,11 @@ func (b *Browser) Dial(path string) (*Tab, Page) {
 }
 
 // client is good for one request, and leaves its connection in link.
-func (b *Browser) client(link **pipe) *http.Client {
+func (b *Browser) client(link **memnet.Conn) *http.Client {
 	return &http.Client{Jar: b.jar, Transport: &http.Transport{
 		DisableKeepAlives: true,
 		DialContext: func(context.Context, string, string) (conn net.Conn, err error) {
-			*link, err = b.server.listener.dial()
+			*link, err = b.server.listener.Dial()
 			return *link, err
 		},
 	}}

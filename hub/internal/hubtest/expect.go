@@ -155,6 +155,15 @@ func typed[T any](tab *Tab, topic, path string) T {
 	return value
 }
 
+// Key returns the key that the server sent first of all, or "".
+func (tab *Tab) Key() (key string) {
+	tab.locked(func() bool {
+		key = tab.inbox.key
+		return true
+	})
+	return key
+}
+
 // Frames returns all that the connection has received.
 func (tab *Tab) Frames() []Message {
 	tab.mu.Lock()

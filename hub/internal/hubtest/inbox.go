@@ -7,6 +7,8 @@ import (
 	"time"
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
+
+	"github.com/throwdown-games/throwdown/hub/internal/tournament"
 )
 
 // Request is a client's message, without its id.
@@ -14,17 +16,20 @@ type Request map[string]any
 
 // Message is a frame from the server.
 type Message struct {
-	Type      string          `json:"type"`
-	Topic     string          `json:"topic"`
-	Seq       int             `json:"seq"`
-	Re        int             `json:"re"`
-	Data      json.RawMessage `json:"data"`
-	Code      string          `json:"code"`
-	Message   string          `json:"message"`
-	Challenge string          `json:"challenge"`
+	Type      string            `json:"type"`
+	Topic     string            `json:"topic"`
+	Seq       int               `json:"seq"`
+	Re        int               `json:"re"`
+	Data      json.RawMessage   `json:"data"`
+	Events    []json.RawMessage `json:"events"`
+	Code      string            `json:"code"`
+	Message   string            `json:"message"`
+	Challenge string            `json:"challenge"`
+	Key       string            `json:"key"`
 
-	Raw string    `json:"-"`
-	At  time.Time `json:"-"`
+	Raw   string    `json:"-"` // as text
+	Frame []byte    `json:"-"` // as it came
+	At    time.Time `json:"-"`
 }
 
 type view struct {
@@ -35,17 +40,22 @@ type view struct {
 
 // inbox is what a connection has been told. It holds the server to the protocol's invariants.
 type inbox struct {
+	key     string
 	frames  []Message
 	views   map[string]view
 	pending map[int]Request
 	answers map[int]Message
 }
 
-// receive takes one frame, and returns the invariant that it broke, if any.
-func (in *inbox) receive(raw []byte) error {
-	m := Message{Raw: string(raw), At: time.Now()}
+// receive takes one frame and its text, and returns the invariant that it broke, if any.
+func (in *inbox) receive(raw, frame []byte) error {
+	m := Message{Raw: string(raw), Frame: frame, At: time.Now()}
 	if err := json.Unmarshal(raw, &m); err != nil {
 		return err
+	}
+	if m.Type == "key" && in.key == "" && len(in.frames) == 0 {
+		in.key = m.Key
+		return nil
 	}
 	in.frames = append(in.frames, m)
 	if len(in.frames) == 1 && (m.Type != "state" || m.Topic != "me") {
@@ -59,6 +69,9 @@ func (in *inbox) apply(m Message) error {
 	case "state":
 		if !in.wants(m.Topic) {
 			return errors.New("a state for a topic that is not watched")
+		}
+		if m.Events != nil {
+			return errors.New("a state with events")
 		}
 		return in.show(m, m.Data)
 	case "patch":
@@ -81,7 +94,7 @@ func (in *inbox) apply(m Message) error {
 
 func (in *inbox) wants(topic string) bool {
 	for _, request := range in.pending {
-		if request["op"] == "open" || request["op"] == "watch" && request["topic"] == topic {
+		if request["op"] == "open" || request["op"] == "host" || request["op"] == "enter" || request["op"] == "watch" && request["topic"] == topic {
 			return true
 		}
 	}
@@ -101,6 +114,9 @@ func (in *inbox) patch(m Message) error {
 	err = in.show(m, after)
 	if m.Seq != before.seq+1 {
 		return fmt.Errorf("seq %d follows %d", m.Seq, before.seq)
+	}
+	if len(m.Events) > 0 && string(m.Data) == "{}" {
+		return err
 	}
 	return errors.Join(err, checkOnlyChanges(decode(m.Data), before.tree))
 }
@@ -126,9 +142,13 @@ func (in *inbox) answer(m Message) error {
 	}
 	topic, _ := request["topic"].(string)
 	switch request["op"] {
-	case "unwatch", "leave":
+	case "unwatch":
 		delete(in.views, topic)
-	case "open":
+	case "leave":
+		if !tournament.IsID(topic) {
+			delete(in.views, topic)
+		}
+	case "open", "host", "enter":
 		return in.checkShown(m.Topic)
 	case "watch":
 		return in.checkShown(topic)

@@ -29,9 +29,9 @@ func TestInboxNoticesEveryBrokenInvariant(t *testing.T) {
 		}}
 		last := len(frames) - 1
 		for _, frame := range frames[:last] {
-			require.NoError(t, in.receive([]byte(frame)))
+			require.NoError(t, in.receive([]byte(frame), nil))
 		}
-		assert.ErrorContains(t, in.receive([]byte(frames[last])), complaint)
+		assert.ErrorContains(t, in.receive([]byte(frames[last]), nil), complaint)
 	}
 }
 

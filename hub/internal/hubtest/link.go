@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/throwdown-games/throwdown/hub/internal/memnet"
 )
 
 // Link is the network between one client and NATS. Pass it to nats.InProcessServer.
@@ -17,7 +19,7 @@ type Link struct {
 	mu    sync.Mutex
 	cut   bool
 	loses func(subject, data string) bool
-	pipes []*pipe // the client's ends
+	pipes []*memnet.Conn // the client's ends
 }
 
 // Link returns a link that works.
@@ -34,7 +36,8 @@ func (l *Link) InProcessConn() (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	client, far := newPipe()
+	client, far := memnet.Pipe()
+	client.Unbound() // nats.go writes under a mutex, and a wait for one stops the fake clock
 	l.pipes = append(l.pipes, client)
 	go l.carryUp(far, server)
 	go func() {
@@ -86,6 +89,17 @@ func (l *Link) Lose(which func(subject, data string) bool) {
 // Cut makes the link go silent both ways, with no error at either end, and refuses new connections.
 func (l *Link) Cut() { l.setCut(true) }
 
+// Break is [Link.Cut] with the connections closed, as when the client's process is killed.
+func (l *Link) Break() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.cut = true
+	for _, p := range l.pipes {
+		_ = p.Close()
+	}
+	l.pipes = nil
+}
+
 // Mend undoes [Link.Cut]. What the client sent meanwhile arrives now, even if it has given up the connection.
 func (l *Link) Mend() { l.setCut(false) }
 
@@ -94,7 +108,6 @@ func (l *Link) setCut(cut bool) {
 	defer l.mu.Unlock()
 	l.cut = cut
 	for _, p := range l.pipes {
-		p.in.update(func() { p.in.stalled = cut })
-		p.out.update(func() { p.out.stalled = cut })
+		p.Cut(cut)
 	}
 }

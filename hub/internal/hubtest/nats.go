@@ -28,9 +28,9 @@ type NATS struct {
 	server *server.Server
 }
 
-// StartNATS runs a server until the test ends.
-func StartNATS(t *testing.T) *NATS {
-	s, err := server.NewServer(&server.Options{DontListen: true, NoSigs: true, NoLog: true, JetStream: true, StoreDir: t.TempDir()})
+// StartNATS runs a server until the test ends, with its streams in dir.
+func StartNATS(t *testing.T, dir string) *NATS {
+	s, err := server.NewServer(&server.Options{DontListen: true, NoSigs: true, NoLog: true, JetStream: true, StoreDir: dir})
 	require.NoError(t, err)
 	s.Start()
 	t.Cleanup(func() {

@@ -1,16 +1,17 @@
 // Package hubtest plays against a server from outside, inside a testing/synctest bubble.
 //
-// It speaks real HTTP and WebSocket over in-memory pipes and shares no code with
+// It speaks real HTTP and WebSocket over in-memory pipes and shares no logic with
 // the server. Every [Tab] checks the protocol's invariants on all that it receives.
 package hubtest
 
 import (
-	"net"
 	"net/http"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/throwdown-games/throwdown/hub/internal/memnet"
 )
 
 // URL is where every [Server] appears to be. Nothing resolves it.
@@ -22,14 +23,15 @@ const patience = 3500 * time.Millisecond
 // Server serves a handler until the test ends.
 type Server struct {
 	t        *testing.T
-	listener *listener
+	listener *memnet.Listener
 	handler  atomic.Pointer[http.Handler]
 	lastID   atomic.Int64 // shared by all tabs, so that an answer sent to the wrong one is noticed
+	browsers atomic.Uint32
 }
 
 // Serve starts a server. It must be called inside a bubble.
 func Serve(t *testing.T, handler http.Handler) *Server {
-	s := &Server{t: t, listener: &listener{conns: make(chan net.Conn), closed: make(chan struct{})}}
+	s := &Server{t: t, listener: memnet.Listen()}
 	s.Swap(handler)
 	server := &http.Server{
 		ReadHeaderTimeout: 10 * time.Second,

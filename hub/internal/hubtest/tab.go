@@ -12,6 +12,9 @@ import (
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/client/compact"
+	"github.com/throwdown-games/throwdown/hub/internal/memnet"
 )
 
 // Tab is one connection. It reads all the time. Its methods are for the test's goroutine.
@@ -26,17 +29,18 @@ type Tab struct {
 	t       *testing.T
 	path    string
 	ws      *websocket.Conn
-	link    *pipe
+	link    *memnet.Conn
 	arrived chan struct{}
 	done    chan struct{}
 
 	mu         sync.Mutex
+	decoder    compact.Decoder
 	inbox      inbox
 	transcript []string
 	ended      error
 }
 
-func newTab(b *Browser, path string, ws *websocket.Conn, link *pipe) *Tab {
+func newTab(b *Browser, path string, ws *websocket.Conn, link *memnet.Conn) *Tab {
 	ws.SetReadLimit(1 << 20)
 	tab := &Tab{
 		Browser: b, t: b.server.t, path: path, ws: ws, link: link,
@@ -71,12 +75,17 @@ func (tab *Tab) read() {
 func (tab *Tab) record(kind websocket.MessageType, raw []byte, err error) {
 	tab.mu.Lock()
 	defer tab.mu.Unlock()
-	if tab.ended = err; err != nil {
+	tab.ended = err
+	if err != nil {
 		tab.note("✕", err.Error())
 		return
 	}
-	tab.note("←", string(raw))
-	if err := tab.inbox.receive(raw); err != nil || kind != websocket.MessageText {
+	text, err := tab.asText(kind, raw)
+	tab.note("←", string(text))
+	if err == nil {
+		err = tab.inbox.receive(text, raw)
+	}
+	if err != nil {
 		tab.t.Errorf("a %v broke the protocol: %v\n%s", kind, err, tab.tail())
 	}
 }
@@ -170,14 +179,22 @@ func (tab *Tab) Drop() {
 }
 
 // Stall stops reading, and so answering pings. The connection stays open.
-func (tab *Tab) Stall() { tab.link.in.update(func() { tab.link.in.stalled = true }) }
+func (tab *Tab) Stall() { tab.link.Stall(true) }
 
 // Choke is [Tab.Stall] with the network's buffers already full.
-func (tab *Tab) Choke() { tab.link.in.update(func() { tab.link.in.choked = true }) }
+func (tab *Tab) Choke() { tab.link.Choke(true) }
 
-// Resume undoes [Tab.Stall] and [Tab.Choke].
+// Throttle reads on, at only so many bytes a second.
+func (tab *Tab) Throttle(rate int) {
+	tab.link.Pace(time.Second / time.Duration(rate))
+	tab.link.Stall(false)
+}
+
+// Resume undoes [Tab.Stall], [Tab.Choke] and [Tab.Throttle].
 func (tab *Tab) Resume() {
-	tab.link.in.update(func() { tab.link.in.stalled, tab.link.in.choked = false, false })
+	tab.link.Pace(0)
+	tab.link.Choke(false)
+	tab.link.Stall(false)
 }
 
 // Connected reports whether the tab has yet to see its connection end.

@@ -1,4 +1,4 @@
-// Package identity tells players apart by a signed cookie.
+// Package identity tells players apart by a signed cookie, or by a signed key where no cookie lasts.
 package identity
 
 import (
@@ -21,6 +21,8 @@ const (
 	// A cookie's values are a stored format too.
 	versionKey    = "version"
 	cookieVersion = 1
+	// lifeSeconds is how long a cookie outlasts its last use: 400 days, the most that Chromium allows.
+	lifeSeconds = 400 * 24 * 60 * 60
 )
 
 type secret struct {
@@ -33,6 +35,9 @@ var secretID = ids.Derive("cookie key")
 
 // Key is where a store keeps the cookie key.
 func Key() string { return secrets.Key(secretID) }
+
+// Check is the [store.Checker] of the cookie key.
+func Check(ctx context.Context, s store.Store, key string) error { return secrets.Check(ctx, s, key) }
 
 // Cookies reads and issues identities. It is safe for concurrent use.
 type Cookies struct {
@@ -55,7 +60,7 @@ func Load(ctx context.Context, s store.Store) (*Cookies, error) {
 		return nil, fmt.Errorf("cannot load the cookie key: %w", err)
 	}
 	cookies := sessions.NewCookieStore(stored.Key)
-	cookies.MaxAge(0) // neither the cookie nor its signature expires
+	cookies.MaxAge(0) // the signature does not expire
 	// Servers on one host share cookies whatever their ports, so each key has a name of its own.
 	fingerprint := strings.ToLower(ids.Derive(string(stored.Key))[:8])
 	return &Cookies{store: cookies, name: "throwdown_" + fingerprint, key: stored.Key}, nil
@@ -91,11 +96,35 @@ func (c *Cookies) Player(r *http.Request, profile int) string {
 // Issue sets the cookie of a new player on the response, and returns their id.
 func (c *Cookies) Issue(w http.ResponseWriter, r *http.Request, profile int, secure bool) (string, error) {
 	id := ids.New()
-	session := sessions.NewSession(c.store, c.cookieName(profile))
-	session.Options = &sessions.Options{Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure}
-	session.Values[versionKey], session.Values[playerKey] = cookieVersion, id
-	return id, c.store.Save(r, w, session)
+	return id, c.Set(w, r, id, profile, secure)
 }
+
+// Set puts a player's cookie on the response, in place of any that the profile had.
+func (c *Cookies) Set(w http.ResponseWriter, r *http.Request, id string, profile int, secure bool) error {
+	session := sessions.NewSession(c.store, c.cookieName(profile))
+	session.Options = attributes(secure)
+	session.Values[versionKey], session.Values[playerKey] = cookieVersion, id
+	return c.store.Save(r, w, session)
+}
+
+// Renew sets the request's cookie again, with the same value and its whole life ahead. [Cookies.Player] must have accepted it.
+func (c *Cookies) Renew(w http.ResponseWriter, r *http.Request, profile int, secure bool) {
+	if cookie, err := r.Cookie(c.cookieName(profile)); err == nil {
+		http.SetCookie(w, sessions.NewCookie(cookie.Name, cookie.Value, attributes(secure)))
+	}
+}
+
+func attributes(secure bool) *sessions.Options {
+	return &sessions.Options{Path: "/", MaxAge: lifeSeconds, HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: secure}
+}
+
+// RoomOf returns the room of the match that the host knows by a key, and which nobody else can work out.
+func (c *Cookies) RoomOf(key string) string { return ids.Derive(string(c.key) + "match:" + key) }
 
 // PlayerOf returns the player of a user who logged in elsewhere. The key keeps a guess at the user's id from being confirmed.
 func (c *Cookies) PlayerOf(user string) string { return ids.Derive(string(c.key) + "user:" + user) }
+
+// Successor returns the player who takes the place of a user's deleted one. Nobody without the key can connect the two.
+func (c *Cookies) Successor(deleted string) string {
+	return ids.Derive(string(c.key) + "after:" + deleted)
+}

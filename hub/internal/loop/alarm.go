@@ -1,6 +1,9 @@
 package loop
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // Alarm calls Ring, on another goroutine, at the time last set. It may also
 // ring for a time that has since been changed. One goroutine owns it.
@@ -24,13 +27,20 @@ func (a *Alarm) Set(at time.Time) {
 	a.at = at
 }
 
-// Earliest returns the earlier of two times, where the zero time means never.
-func Earliest(a, b time.Time) time.Time {
-	if a.IsZero() || (!b.IsZero() && b.Before(a)) {
-		return b
+// Signal wakes the receiver of a channel that has one place, without waiting. Signals that it has yet to take count as one.
+func Signal(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
 	}
-	return a
 }
 
-// Due reports whether at has come, where the zero time means never.
-func Due(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
+// Await waits for a Signal, and reports false if ctx ended first.
+func Await(ctx context.Context, wake <-chan struct{}) bool {
+	select {
+	case <-wake:
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}

@@ -42,6 +42,13 @@ func (g *Group) Stop() {
 	g.running.Wait()
 }
 
+// Outlive returns a context that ends a while after ctx does.
+func Outlive(ctx context.Context, by time.Duration) context.Context {
+	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	context.AfterFunc(ctx, func() { time.AfterFunc(by, cancel) })
+	return later
+}
+
 // Pause waits for d, and reports false if ctx ended first.
 func Pause(ctx context.Context, d time.Duration) bool {
 	select {
@@ -50,12 +57,4 @@ func Pause(ctx context.Context, d time.Duration) bool {
 	case <-ctx.Done():
 		return false
 	}
-}
-
-// Aside runs work on another goroutine and waits for it. A long-lived goroutine
-// uses it for a deep call, such as reading the store, whose stack it would otherwise keep.
-func Aside(work func()) {
-	var done sync.WaitGroup
-	done.Go(work)
-	done.Wait()
 }

@@ -1,25 +1,25 @@
+// Package loop has what every loop needs: an inbox that never makes a sender
+// wait, an alarm, and a way to run work beside it.
 package loop
 
 import "sync"
 
-// Inbox is a [Mailbox] whose receiver has a goroutine only while there are messages.
+// Inbox is a queue with many senders and one receiver, which has a goroutine only while there are
+// messages. It has no bound of its own: each sender keeps only a bounded number of messages in it.
 type Inbox[T any] struct {
-	crew  *Crew
+	pool  *Pool
 	drain func()
 
 	mu           sync.Mutex
 	queue, spare []T
 	awake        bool
 	closed       bool
-	posts        uint64
-
-	taken uint64 // posts at the last batch; the receiver's own
 }
 
 // NewInbox returns an inbox that calls receive with each batch of messages, one
 // call at a time, and ended when it is closed and empty.
-func NewInbox[T any](crew *Crew, receive func([]T), ended func()) *Inbox[T] {
-	in := &Inbox[T]{crew: crew}
+func NewInbox[T any](pool *Pool, receive func([]T), ended func()) *Inbox[T] {
+	in := &Inbox[T]{pool: pool}
 	in.drain = func() {
 		batch, closed := in.take()
 		for ; len(batch) > 0; batch, closed = in.take() {
@@ -40,7 +40,7 @@ func (in *Inbox[T]) take() (batch []T, closed bool) {
 		in.awake = in.closed // so that nothing wakes it after its end
 		return nil, in.closed
 	}
-	batch, in.taken = in.queue, in.posts
+	batch = in.queue
 	in.queue, in.spare = in.spare[:0], batch
 	return batch, false
 }
@@ -53,7 +53,6 @@ func (in *Inbox[T]) Post(message T) bool {
 		return false
 	}
 	in.queue = append(in.queue, message)
-	in.posts++
 	in.wake()
 	return true
 }
@@ -61,21 +60,25 @@ func (in *Inbox[T]) Post(message T) bool {
 func (in *Inbox[T]) wake() {
 	if !in.awake {
 		in.awake = true
-		in.crew.Go(in.drain)
+		in.pool.Go(in.drain)
 	}
 }
 
-// Mark identifies all that has been received so far. Only the receiver may call it.
-func (in *Inbox[T]) Mark() uint64 { return in.taken }
-
-// CloseAt closes the inbox unless something was posted after mark, and reports whether it is closed.
-func (in *Inbox[T]) CloseAt(mark uint64) bool {
+// TakeMore appends to batch what has been posted since the receiver was called. Only the receiver may call it.
+func (in *Inbox[T]) TakeMore(batch []T) []T {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if in.posts == mark {
-		in.closed = true
-		in.wake()
-	}
+	batch = append(batch, in.queue...)
+	clear(in.queue)
+	in.queue = in.queue[:0]
+	return batch
+}
+
+// CloseIfEmpty closes the inbox unless a message waits, and reports whether it did. Only the receiver may call it.
+func (in *Inbox[T]) CloseIfEmpty() bool {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.closed = in.closed || len(in.queue) == 0
 	return in.closed
 }
 

@@ -12,12 +12,12 @@ import (
 
 func TestAnInboxKeepsEachSendersOrderAndEndsOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		crew := loop.NewCrew()
-		defer crew.Dismiss()
+		pool := loop.NewPool()
+		defer pool.Close()
 		const senders, each = 8, 500
 		var received [senders]int // unguarded, so the race detector sees two receivers at once
 		ends := 0
-		inbox := loop.NewInbox(crew, func(batch [][2]int) {
+		inbox := loop.NewInbox(pool, func(batch [][2]int) {
 			for _, message := range batch {
 				assert.Equal(t, received[message[0]], message[1])
 				received[message[0]]++
@@ -45,13 +45,13 @@ func TestAnInboxKeepsEachSendersOrderAndEndsOnce(t *testing.T) {
 
 func TestStuckLoopsHoldUpNoOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		crew, stuck, served := loop.NewCrew(), make(chan struct{}), false
-		defer crew.Dismiss()
+		pool, stuck, served := loop.NewPool(), make(chan struct{}), false
+		defer pool.Close()
 		defer close(stuck)
 		for range 1000 {
-			loop.NewInbox(crew, func([]int) { <-stuck }, nil).Post(0)
+			loop.NewInbox(pool, func([]int) { <-stuck }, nil).Post(0)
 		}
-		loop.NewInbox(crew, func([]int) { served = true }, nil).Post(0)
+		loop.NewInbox(pool, func([]int) { served = true }, nil).Post(0)
 		synctest.Wait()
 		assert.True(t, served)
 	})

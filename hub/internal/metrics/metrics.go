@@ -54,6 +54,11 @@ func New() *Set {
 	return set
 }
 
+// Gauge adds one whose value is asked for when the metrics are read.
+func (s *Set) Gauge(name, help string, value func() float64) {
+	promauto.With(s.Registry).NewGaugeFunc(prometheus.GaugeOpts{Namespace: "throwdown", Name: name, Help: help}, value)
+}
+
 // buckets runs from 100 µs to 8 s, ten to a decade, so that a percentile read from them is within about a quarter.
 func buckets() (bounds []float64) {
 	for decade := 1; decade <= 10_000; decade *= 10 {

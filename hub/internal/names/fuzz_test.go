@@ -43,3 +43,10 @@ func FuzzClean(f *testing.F) {
 		require.Equal(t, name, again)
 	})
 }
+
+func TestALongNameIsToldWhichLimitItBreaks(t *testing.T) {
+	_, err := names.Clean(strings.Repeat("x", 300))
+	require.ErrorContains(t, err, "at most 24 characters.")
+	_, err = names.Clean(strings.Repeat("👩‍👩‍👧", 20))
+	require.ErrorContains(t, err, "at most 256 bytes.")
+}

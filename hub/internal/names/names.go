@@ -13,26 +13,41 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 )
 
-const (
-	maxCharacters = 24
-	maxBytes      = 256
-)
+// line is a kind of text that players choose and others see.
+type line struct {
+	noun                    string
+	maxCharacters, maxBytes int
+	code                    wire.Code
+}
+
+// Deleted is what a deleted player is called.
+const Deleted = "Deleted player"
 
 // Clean returns a name as it is kept and shown, or says what is wrong with it.
-func Clean(typed string) (string, error) {
+func Clean(typed string) (string, error) { return line{"name", 24, 256, wire.ErrBadName}.clean(typed) }
+
+// CleanTitle is Clean for a tournament's title.
+func CleanTitle(typed string) (string, error) {
+	return line{"title", 60, 640, wire.ErrBadRequest}.clean(typed)
+}
+
+func (l line) clean(typed string) (string, error) {
 	name := norm.NFC.String(strings.TrimSpace(strings.ToValidUTF8(typed, "\uFFFD")))
 	switch {
-	case len(name) > maxBytes || uniseg.GraphemeClusterCount(name) > maxCharacters:
-		return "", wire.ErrBadName.Errorf("A name can have at most %d characters (%d bytes).", maxCharacters, maxBytes)
-	case strings.ContainsFunc(name, disruptive):
-		return "", wire.ErrBadName.Errorf("A name cannot hold line breaks, control characters or direction overrides.")
+	case uniseg.GraphemeClusterCount(name) > l.maxCharacters:
+		return "", l.code.Errorf("A %s can have at most %d characters.", l.noun, l.maxCharacters)
+	case len(name) > l.maxBytes:
+		return "", l.code.Errorf("A %s can take at most %d bytes. Use fewer emoji or accents.", l.noun, l.maxBytes)
+	case strings.ContainsFunc(name, Disruptive):
+		return "", l.code.Errorf("A %s cannot hold line breaks, control characters or direction overrides.", l.noun)
 	case !strings.ContainsFunc(name, visible):
-		return "", wire.ErrBadName.Errorf("A name needs at least one visible character.")
+		return "", l.code.Errorf("A %s needs at least one visible character.", l.noun)
 	}
 	return name, nil
 }
 
-func disruptive(r rune) bool {
+// Disruptive reports whether a character would break or reorder the line that it is shown in.
+func Disruptive(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 

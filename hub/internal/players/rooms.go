@@ -2,6 +2,7 @@ package players
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 	"time"
@@ -9,22 +10,24 @@ import (
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
-	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/room/roomstore"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
+	"github.com/throwdown-games/throwdown/hub/internal/when"
 )
 
 // SoloRoom returns the id of a player's own room of a game, which is made if there is none.
 func (s *Service) SoloRoom(ctx context.Context, id string, game engine.Game) (roomID string, err error) {
 	info, made := game.Info(), ""
 	options, _ := info.Resolve(nil) // the defaults cannot be refused
-	err = s.update(ctx, id, func(p *Player) error {
-		if roomID = p.Solo[info.Name]; roomID != "" {
+	err = s.Update(ctx, id, func(p *Player) error {
+		roomID = p.Solo[info.Name]
+		if roomID != "" {
 			return store.ErrUnchanged
 		}
 		if made == "" { // if another tab gets there first, this room is swept later
 			made = ids.New()
-			if _, err := room.Create(ctx, s.Store, room.Plan{ID: made, Game: game, Options: options, Players: []string{id}}); err != nil {
+			if _, err := roomstore.Create(ctx, s.store, made, core.Plan{Game: game, Options: options, Players: []string{id}}); err != nil {
 				return err
 			}
 		}
@@ -36,79 +39,81 @@ func (s *Service) SoloRoom(ctx context.Context, id string, game engine.Game) (ro
 
 // Forget takes a room that cannot be opened off a player's list, and reports whether it was on it.
 func (s *Service) Forget(ctx context.Context, id, roomID string) (listed bool, err error) {
-	err = s.update(ctx, id, func(p *Player) error {
-		if listed = p.forget(roomID); !listed {
-			return store.ErrUnchanged
-		}
-		return nil
+	err = s.Update(ctx, id, func(p *Player) error {
+		listed = p.GameOf(roomID) != ""
+		return p.forget(roomID)
 	})
 	return listed, err
 }
 
-func (p *Player) forget(roomID string) bool {
-	before := len(p.Solo) + len(p.Matches)
+func (p *Player) forget(roomID string) error {
+	if p.GameOf(roomID) == "" {
+		return store.ErrUnchanged
+	}
 	maps.DeleteFunc(p.Solo, func(_, solo string) bool { return solo == roomID })
 	delete(p.Matches, roomID)
-	return len(p.Solo)+len(p.Matches) < before
+	return nil
 }
 
-// StartMatch makes a match's room, unless it exists, and puts it on its players' lists.
-// Once the room is made it will reach those lists, whatever the error.
-func (s *Service) StartMatch(ctx context.Context, plan room.Plan) (made bool, err error) {
-	summary, err := room.Create(ctx, s.Store, plan)
-	if err != nil {
-		return false, err
-	}
-	if err = s.Follow(ctx, plan.ID, summary); err != nil {
-		s.Announce(plan.ID, summary)
-	}
-	return true, err
+// Announce is List in the background.
+func (s *Service) Announce(roomID string, room core.Summary) {
+	s.Eventually(func(ctx context.Context) error { return s.List(ctx, roomID, room) })
 }
 
-// Announce is Follow in the background.
-func (s *Service) Announce(roomID string, summary room.Summary) {
-	s.eventually(func(ctx context.Context) error { return s.Follow(ctx, roomID, summary) })
+// ListReply is List with the summary that a room has put in an answer.
+func (s *Service) ListReply(ctx context.Context, roomID string, reply json.RawMessage) error {
+	var room core.Summary
+	if err := json.Unmarshal(reply, &room); err != nil {
+		return err
+	}
+	return s.List(ctx, roomID, room)
 }
 
-// Follow brings the lists of a room's players up to date with it. An older summary changes nothing.
-func (s *Service) Follow(ctx context.Context, roomID string, summary room.Summary) error {
-	seated, named := make([]string, len(summary.Seats)), map[string]wire.Player{}
-	for i, seat := range summary.Seats {
-		seated[i], named[seat.Player] = seat.Player, wire.Player{Name: s.Name(ctx, seat.Player)}
-	}
-	defer s.catchRenames(ctx, named, seated)
-	return s.updateAll(ctx, seated, func(id string, p *Player) error {
-		_, offered := p.Challenges[summary.Challenge]
-		delete(p.Challenges, summary.Challenge)
-		if p.follow(id, roomID, summary, named) || offered {
-			return nil
+// List brings the lists of a room's players up to date with it. An older summary changes nothing.
+func (s *Service) List(ctx context.Context, roomID string, room core.Summary) error {
+	return s.UpdateAll(ctx, slices.Compact(slices.Sorted(slices.Values(slices.Concat(room.Players(), room.Removed)))), func(id string, p *Player) error {
+		if room.Solo() { // which is announced only when it is set aside
+			return p.forget(roomID)
 		}
-		return store.ErrUnchanged
+		m := entryFor(id, room)
+		old, listed := p.Matches[roomID]
+		_, offered := p.Challenges[room.Challenge]
+		delete(p.Challenges, room.Challenge)
+		switch {
+		case listed && old.Epoch < m.Epoch && (!old.Left || room.SeatOf(id) >= 0):
+			p.Matches[roomID] = m
+		case !listed && room.SeatOf(id) >= 0 && !when.Due(m.Until, time.Now()):
+			p.Matches[roomID] = m
+			p.Unanswered = slices.DeleteFunc(p.Unanswered, func(a Attempt) bool { return room.SeatOf(a.To) >= 0 })
+		case !offered:
+			return store.ErrUnchanged
+		}
+		return nil
 	})
 }
 
-func (p *Player) follow(id, roomID string, summary room.Summary, named map[string]wire.Player) (changed bool) {
-	if summary.SetAside && summary.Solo() {
-		return p.forget(roomID)
+func entryFor(id string, room core.Summary) match {
+	m := match{Game: room.Game, Challenge: room.Challenge, Tournament: room.Tournament, Epoch: room.Epoch, Others: map[string]other{}, Rematch: map[string]bool{}}
+	state := core.Left
+	for _, seat := range room.Seats {
+		if seat.Player == id {
+			state = seat.State
+		} else {
+			m.Others[seat.Player] = other{Bot: seat.Bot, Left: seat.State == core.Left}
+		}
+		if seat.State == core.Offering {
+			m.Rematch[seat.Player] = true
+		}
 	}
-	now := time.Now()
-	m := match{Game: summary.Game, Challenge: summary.Challenge, Others: maps.Clone(named), Epoch: summary.Epoch}
-	delete(m.Others, id)
-	m.Left = summary.SetAside || summary.Seats[summary.SeatOf(id)].Left
-	if !summary.Ended.IsZero() {
-		m.Until = summary.Ended.Add(endedMatchListed)
-	} else if m.Left {
-		m.Until = now.Add(endedMatchListed)
+	switch {
+	case room.SetAside || state == core.Left:
+		m.Left, m.Until = true, time.Now().Add(endedMatchListed)
+	case state == core.Waiting:
+		m.Ready, m.Until = true, time.Now().Add(readyRoomListed)
+	case !room.Ended.IsZero():
+		m.Result, m.Until = room.Result, room.Ended.Add(endedMatchListed)
 	}
-	old, listed := p.Matches[roomID]
-	if (listed && old.Epoch >= m.Epoch) || (!listed && loop.Due(m.Until, now)) {
-		return false
-	}
-	p.Matches[roomID] = m
-	if !listed {
-		p.Unanswered = slices.DeleteFunc(p.Unanswered, func(a attempt) bool { return summary.SeatOf(a.To) >= 0 })
-	}
-	return true
+	return m
 }
 
 // MayRematch returns an error if playing a finished match again would give any of its players one running match too many.
@@ -117,15 +122,19 @@ func (s *Service) MayRematch(ctx context.Context, player *Player, roomID string)
 	if m.Until.IsZero() {
 		return nil
 	}
-	for id := range m.Others {
-		if err := s.otherMayPlay(ctx, id); err != nil {
+	for id, opponent := range m.Others {
+		if opponent.Left || opponent.Bot != "" {
+			continue
+		}
+		if err := s.OtherMayPlay(ctx, id); err != nil {
 			return err
 		}
 	}
 	return player.MayPlay()
 }
 
-func (s *Service) otherMayPlay(ctx context.Context, id string) error {
+// OtherMayPlay is [Player.MayPlay], with an error that is meant for an opponent.
+func (s *Service) OtherMayPlay(ctx context.Context, id string) error {
 	other, _, err := s.Get(ctx, id)
 	if err == nil && other.MayPlay() != nil {
 		return wire.ErrNotAllowed.Errorf("%s is already in %d running matches.", other.NameOf(id), maxRunningMatches)

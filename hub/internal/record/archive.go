@@ -10,71 +10,96 @@ import (
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
+	"github.com/throwdown-games/throwdown/hub/internal/record/history"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/room/roomstore"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
-// Finished is a finished game as it is stored: its inputs are in the journal, not in the record.
-type Finished struct {
-	ID      string        `json:"-"`
-	Record  engine.Record `json:"record"`
-	Journal Journal       `json:"journal"`
-	Ended   time.Time     `json:"ended"`
-	// Room is set if the record's id was shown before its room was saved.
-	Room string `json:"room,omitempty"`
-}
-
-var documents = store.Kind[Finished]{Name: "record", Version: 1}
+var documents = store.Kind[core.Finished]{Name: "record", Version: 2}
 
 var errResumable = errors.New("the end of its game is not saved")
 
 // Archive is all finished games. It is safe for concurrent use.
 type Archive struct {
-	// Shared says that other nodes file records too, whose promises are not known here.
-	Shared bool
-	// Resumable reports whether a stored room would go on with the game that has this seed.
-	Resumable func(ctx context.Context, room string, seed engine.Seed) (bool, error)
 	store     store.Store
-	// promised has a channel for each record whose id has been shown before it was saved.
+	histories history.Index
+	lag       time.Duration
+	// promised has a *promise for each record whose id has been shown before it was saved.
 	promised sync.Map
 }
 
-// NewArchive returns the archive in a store.
-func NewArchive(s store.Store) *Archive { return &Archive{store: s} }
+type promise struct {
+	room     string
+	released chan struct{}
+}
 
-// Promise makes AwaitFiled wait until Release. A ticking game shows
-// its end before saving it, but its seed must stay secret until it cannot be resumed.
-func (a *Archive) Promise(id string) { a.promised.Store(id, make(chan struct{})) }
+// NewArchive returns the archive in a store. Lag is how long a record that is missing may still be on its way from another node.
+func NewArchive(s store.Store, lag time.Duration) *Archive {
+	return &Archive{store: s, histories: history.Index{Store: s}, lag: lag}
+}
+
+// Promise makes AwaitFiled wait until Release. A solo game that ticks shows its end
+// before saving it, but its seed must stay secret until its room cannot resume it.
+func (a *Archive) Promise(room string, game *core.Finished) {
+	game.Room = room
+	a.promised.Store(game.ID, &promise{room, make(chan struct{})})
+}
 
 // Release ends a Promise, if there was one.
 func (a *Archive) Release(id string) {
-	if released, was := a.promised.LoadAndDelete(id); was {
-		close(released.(chan struct{}))
+	if p, was := a.promised.LoadAndDelete(id); was {
+		close(p.(*promise).released)
 	}
 }
 
-// File stores a game. Filing it again does nothing.
-func (a *Archive) File(ctx context.Context, game *Finished) error {
-	_, err := documents.Put(ctx, a.store, game.ID, game, 0)
+// ReleaseRoom ends the promises of a room that will file nothing more.
+func (a *Archive) ReleaseRoom(room string) {
+	for id, p := range a.promised.Range {
+		if p.(*promise).room == room {
+			a.Release(id.(string))
+		}
+	}
+}
+
+// File stores parts of a room's journals, and then its finished games. Filing one again does nothing.
+func (a *Archive) File(ctx context.Context, room string, parts []core.Chunk, games []*core.Finished) error {
+	for _, part := range parts {
+		part.Room = room
+		if err := create(ctx, a.store, chunks, part.ID, &part); err != nil {
+			return err
+		}
+	}
+	for _, game := range games {
+		if err := a.noteEnding(ctx, game); err != nil {
+			return err
+		}
+		if err := a.fileGame(ctx, room, *game); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func create[T any](ctx context.Context, s store.Store, kind store.Kind[T], id string, doc *T) error {
+	_, err := kind.Put(ctx, s, id, doc, 0)
 	if errors.Is(err, store.ErrConflict) {
 		return nil
 	}
 	return err
 }
 
-// filingTime is how long a record that is missing may still be on its way from another node.
-const filingTime = time.Second
-
 // AwaitFiled returns once a record is no longer only promised.
 func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
-	if released, waiting := a.promised.Load(id); waiting {
+	if p, waiting := a.promised.Load(id); waiting {
 		select {
-		case <-released.(chan struct{}):
+		case <-p.(*promise).released:
 		case <-ctx.Done():
 		}
 	}
-	for end := time.Now().Add(filingTime); a.Shared && ids.Valid(id) && time.Now().Before(end); {
+	for end := time.Now().Add(a.lag); ids.Valid(id) && time.Now().Before(end); {
 		_, err := a.read(ctx, id)
-		if onItsWay := errors.Is(err, store.ErrNotFound) || errors.Is(err, errResumable); !onItsWay || !loop.Pause(ctx, filingTime/8) {
+		if onItsWay := errors.Is(err, store.ErrNotFound) || errors.Is(err, errResumable); !onItsWay || !loop.Pause(ctx, a.lag/8) {
 			break
 		}
 	}
@@ -82,14 +107,23 @@ func (a *Archive) AwaitFiled(ctx context.Context, id string) error {
 }
 
 // read withholds a game that is filed while its room can still go on with it, since its seed tells what is to come.
-func (a *Archive) read(ctx context.Context, id string) (*Finished, error) {
+func (a *Archive) read(ctx context.Context, id string) (*core.Finished, error) {
 	game, _, err := documents.Get(ctx, a.store, id)
 	if err != nil || game.Room == "" {
 		return game, err
 	}
-	resumable, err := a.Resumable(ctx, game.Room, game.Record.Seed)
+	resumable, err := roomstore.Resumable(ctx, a.store, game.Room, game.Record.Seed)
 	if resumable {
 		return nil, errResumable
+	}
+	return game, err
+}
+
+// Filed returns a finished game as it is stored, for the server's own use.
+func (a *Archive) Filed(ctx context.Context, id string) (*core.Finished, error) {
+	game, _, err := documents.Get(ctx, a.store, id)
+	if err == nil {
+		game.ID = id
 	}
 	return game, err
 }
@@ -100,12 +134,19 @@ func (a *Archive) Get(ctx context.Context, id string) (*engine.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	game.Record.Truncated = game.Journal.Truncated
-	game.Record.Inputs, err = game.Journal.Inputs()
+	inputs, err := a.inputs(ctx, game.Journal)
+	game.Record.Inputs, game.Record.Truncated = inputs[:min(len(inputs), maxInputs)], game.Journal.Truncated || len(inputs) > maxInputs
 	return &game.Record, err
 }
 
-// Sweep deletes the games that ended before cutoff.
-func (a *Archive) Sweep(ctx context.Context, cutoff time.Time) (int, error) {
-	return documents.Sweep(ctx, a.store, func(_ string, game *Finished) bool { return game.Ended.Before(cutoff) })
+// Sweep deletes the games that ended more than age ago, their places in histories, and the chunks that nothing needs. It returns how many items.
+func (a *Archive) Sweep(ctx context.Context, pass store.Pass, age time.Duration) (int, error) {
+	cutoff := pass.Now.Add(-age)
+	games, gamesErr := documents.Sweep(ctx, a.store, pass, age, func(_ string, game *core.Finished) bool { return game.Ended.Before(cutoff) })
+	redacted, redactedErr := a.sweepRedacted(ctx, pass.Now, cutoff)
+	// Histories and an ending are written just before their record, and must not go first.
+	lists, listsErr := a.histories.Sweep(ctx, pass, age+store.Timeout)
+	ends, endsErr := endings.Sweep(ctx, a.store, pass, age+store.Timeout, func(_ string, ended *time.Time) bool { return ended.Before(cutoff) })
+	parts, partsErr := chunks.Sweep(ctx, a.store, pass, age, func(_ string, part *core.Chunk) bool { return part.Saved.Before(cutoff) && !a.needs(ctx, part) })
+	return games + redacted + lists + ends + parts, errors.Join(gamesErr, redactedErr, listsErr, endsErr, partsErr)
 }

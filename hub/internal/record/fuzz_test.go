@@ -55,13 +55,13 @@ func FuzzRecord(f *testing.F) {
 		}
 		game := games[r.Game]
 		verdict := r.Verify(game)
-		film, err := record.Shoot(&r, game)
+		replay, err := record.Render(&r, game)
 		if err != nil {
 			require.Error(t, verdict)
 			return
 		}
-		view, ms := []byte(film.View), int64(0)
-		for _, frame := range film.Frames {
+		view, ms := []byte(replay.View), int64(0)
+		for _, frame := range replay.Frames {
 			require.GreaterOrEqual(t, frame.MS, ms)
 			ms = frame.MS
 			view, err = jsonpatch.MergePatch(view, frame.Patch)
@@ -75,33 +75,5 @@ func FuzzRecord(f *testing.F) {
 			r.Inputs = r.Inputs[:len(r.Inputs)-1]
 			require.Error(t, r.Verify(game))
 		}
-	})
-}
-
-// FuzzJournal holds that any bytes are either refused or inputs in order of time, which survive being packed again.
-func FuzzJournal(f *testing.F) {
-	var seed record.Journal
-	for _, in := range []engine.Input{tick, right, tick, rock, right, paper, forfeit} {
-		seed.Add(300, in)
-	}
-	f.Add(seed.Packed)
-	longWait := []byte{0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x3f, 0, 0, 0, 0, 0}
-	f.Add(append(append(longWait, longWait...), longWait...))
-	f.Fuzz(func(t *testing.T, packed []byte) {
-		inputs, err := (&record.Journal{Packed: packed}).Inputs()
-		if err != nil {
-			return
-		}
-		var repacked record.Journal
-		var last int64
-		for _, in := range inputs {
-			require.GreaterOrEqual(t, in.MS, last)
-			repacked.Add(in.MS-last, in.Input)
-			last = in.MS
-		}
-		again, err := repacked.Inputs()
-		require.NoError(t, err)
-		require.True(t, repacked.Truncated || len(again) == len(inputs))
-		require.Equal(t, inputs[:len(again)], again)
 	})
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/hub/internal/room/roomstore"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -24,7 +24,7 @@ var errBusy = errors.New("too many long records are being sent")
 // Routes serves the archive over HTTP.
 type Routes struct {
 	Archive *Archive
-	Games   map[string]engine.Game
+	Games   roomstore.Games
 	Log     *slog.Logger
 	turn    chan struct{} // replaying a long game takes a core, so one is done at a time
 	large   chan struct{} // a place for each large answer on its way
@@ -34,7 +34,7 @@ type Routes struct {
 func (rt *Routes) Mount(mux *http.ServeMux) {
 	rt.turn, rt.large = make(chan struct{}, 1), make(chan struct{}, maxLargeAnswers)
 	mux.Handle("GET /api/records/{record}", rt.serve(func(record *engine.Record, _ engine.Game) (any, error) { return record, nil }))
-	mux.Handle("GET /api/records/{record}/frames", rt.serve(func(record *engine.Record, game engine.Game) (any, error) { return Shoot(record, game) }))
+	mux.Handle("GET /api/records/{record}/frames", rt.serve(func(record *engine.Record, game engine.Game) (any, error) { return Render(record, game) }))
 }
 
 type presenter func(*engine.Record, engine.Game) (any, error)
@@ -55,9 +55,9 @@ func (rt *Routes) prepare(ctx context.Context, id string, present presenter) ([]
 	if err != nil {
 		return nil, err
 	}
-	game, known := rt.Games[record.Game]
-	if !known || game.Info().Version != record.RulesVersion {
-		return nil, fmt.Errorf("version %d of the game %q is not hosted here", record.RulesVersion, record.Game)
+	game, err := rt.Games.Rules(record.Game, record.RulesVersion)
+	if err != nil {
+		return nil, err
 	}
 	answer, err := present(record, game)
 	if err != nil {

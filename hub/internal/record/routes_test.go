@@ -1,7 +1,6 @@
 package record_test
 
 import (
-	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -17,6 +16,7 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 	"github.com/throwdown-games/throwdown/hub/internal/record"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -36,14 +36,14 @@ func TestSlowClientsHoldFewLongRecordsAndDelayNoShortOne(t *testing.T) {
 		s, err := store.OpenBolt(t.TempDir(), metrics.New())
 		require.NoError(t, err)
 		defer func() { assert.NoError(t, s.Close()) }()
-		game, archive, mux := tetris.New(time.Second), record.NewArchive(s), http.NewServeMux()
+		game, archive, mux := tetris.New(time.Second), record.NewArchive(s, 0), http.NewServeMux()
 		(&record.Routes{Archive: archive, Games: map[string]engine.Game{"tetris": game}, Log: slog.New(slog.DiscardHandler)}).Mount(mux)
 		file := func(moves int) *http.Request {
-			finished := &record.Finished{ID: ids.New(), Record: engine.Record{Game: "tetris", RulesVersion: game.Info().Version}}
+			finished := &core.Finished{ID: ids.New(), Record: engine.Record{Game: "tetris", RulesVersion: game.Info().Version}}
 			for range moves {
 				finished.Journal.Add(200, right)
 			}
-			require.NoError(t, archive.File(t.Context(), finished))
+			require.NoError(t, archive.File(t.Context(), "", nil, []*core.Finished{finished}))
 			return httptest.NewRequest(http.MethodGet, "/api/records/"+finished.ID, nil)
 		}
 		status := func(r *http.Request) int {
@@ -65,19 +65,21 @@ func TestSlowClientsHoldFewLongRecordsAndDelayNoShortOne(t *testing.T) {
 	})
 }
 
-func TestAJournalHoldsThreeHoursOfFastPlay(t *testing.T) {
-	var journal record.Journal
-	inputs := []engine.Input{tick, right, right}
-	for _, move := range []string{"left", "down", "down"} {
-		inputs = append(inputs, engine.Input{Kind: engine.Move, Seat: "a", Move: move})
-	}
-	for second := range 3 * 60 * 60 {
-		for _, in := range inputs {
-			if in.Kind == engine.Move {
-				in.Args = fmt.Appendf(nil, `{"n":%d}`, second/3) // as the browser sends them
-			}
-			journal.Add(166, in)
+func TestARecordIsServedWithAtMostHalfAMillionInputs(t *testing.T) {
+	archive, game := record.NewArchive(&store.Memory{}, 0), &core.Finished{ID: ids.New()}
+	game.Journal.Add(1, engine.Input{Kind: engine.Tick})
+	first := len(game.Journal.Packed)
+	var chunks []core.Chunk
+	for len(chunks) < 520 { // each of a thousand ticks
+		for range 1000 {
+			game.Journal.Packed = append(game.Journal.Packed, game.Journal.Packed[:first]...)
 		}
+		chunk, _ := game.Journal.Seal(ids.New())
+		chunks = append(chunks, core.Chunk{ID: game.Journal.Earlier, Journal: chunk})
+		game.Journal.Add(1, engine.Input{Kind: engine.Tick})
 	}
-	assert.False(t, journal.Truncated)
+	require.NoError(t, archive.File(t.Context(), ids.New(), chunks, []*core.Finished{game}))
+	served, err := archive.Get(t.Context(), game.ID)
+	require.NoError(t, err)
+	assert.Equal(t, []any{500_000, true}, []any{len(served.Inputs), served.Truncated})
 }

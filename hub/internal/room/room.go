@@ -1,256 +1,271 @@
-// Package room runs one authoritative loop for each game in memory. The loop
-// owns its game and waits for nothing but its inbox.
 package room
 
 import (
-	"context"
-	"log/slog"
+	"errors"
+	"slices"
 	"sync"
 	"time"
 
-	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/metrics"
-	"github.com/throwdown-games/throwdown/hub/internal/record"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
+	"github.com/throwdown-games/throwdown/hub/internal/registry"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/room/roomstore"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
+	"github.com/throwdown-games/throwdown/hub/internal/when"
 )
 
-// idleAfter is how long a room that nobody watches stays in memory.
-const idleAfter = 30 * time.Second
-
-// ErrStopped is the answer of a room that is being shut down.
-var ErrStopped = wire.ErrUnavailable.Errorf("The server is restarting. Try again in a moment.")
-
-// Env is what all rooms share.
-type Env struct {
-	// Context ends when saves may no longer be waited for.
-	Context context.Context //nolint:containedctx // the server's lifetime
-	Store   store.Store
-	Archive *record.Archive
-	Games   map[string]engine.Game
-	Grace   time.Duration
-	Log     *slog.Logger
-	Metrics *metrics.Set
-	Crew    *loop.Crew
-	// Lease is nil on one machine.
-	Lease Lease
-
-	// Name looks up a player's name. It may wait for the store.
-	Name func(player string) string
-	// Announce brings the players' lists up to date with a saved room. It must not wait.
-	Announce func(id string, room Summary)
-	// Report is told each finished game once it is saved. It must not wait.
-	Report func(id string, game *record.Finished)
-
-	infos sync.Map // a game's name to the *engine.Info that its rooms share
-}
-
-func (e *Env) info(game engine.Game) *engine.Info {
-	info := game.Info()
-	shared, _ := e.infos.LoadOrStore(info.Name, &info)
-	return shared.(*engine.Info)
-}
-
-// Keeper is whoever starts and retires rooms. Its methods must not wait.
-type Keeper interface {
-	// List says what the lobby may show of a room: nothing, if the listing is zero.
-	List(r *Room, listing Listing)
-	// Idle says that a room is saved and unwatched, and may be retired with this mark.
-	Idle(r *Room, mark uint64)
-	// Ended says that a room that was retired or stopped has done its last work.
-	Ended()
-}
-
-// Listing is a running game, for the lobby.
-type Listing struct {
-	wire.Listing
-	Solo bool
-}
-
-// Room is one room in memory. Its exported methods may be called from any goroutine, and never wait.
-type Room struct {
-	id     string
-	env    *Env
-	keeper Keeper
-	inbox  *loop.Inbox[any]
+// room is one room's loop: it turns what comes to its inbox into events, and carries out their effects.
+type room struct {
+	id       string
+	env      *Env
+	registry *registry.Registry
+	inbox    *loop.Inbox[any] // of *topic.Request, core.Event and the two below
 
 	// The rest belongs to the loop.
-	table   *table // what watchers see
-	tick    time.Duration
-	closed  error    // the answer to every request, once the room is out of use
-	current *Request // the one to refuse if the game panics
-	waiting []*Request
-
-	seats      []presence
-	crowd      topic.Crowd
-	spectators spectators
-	patch      []byte // reused
-	listing    Listing
-
-	saver
-	tenancy
-	alarm    loop.Alarm
-	nextTick time.Time
-	idleAt   time.Time
+	core    *core.Room
+	players []string // whose names it follows
+	tenure  uint64
+	behind  bool
+	unsaved core.Unsaved
+	rev     store.Rev // which the save that is under way borrows
+	alarm   loop.Alarm
+	effects *core.Effects // of the last step, and only during a turn
+	audiences
 }
 
-// The messages of the inbox, besides *Request and *save.
 type (
-	alarmRang struct{}
-	doubted   struct{}
-	renamed   struct{ player, name string }
-	stopped   struct{ frozen func() }
+	verify  struct{}
+	renamed string // a player
 )
 
-// New returns a room that takes requests at once, and answers them when it has loaded.
-func New(id string, env *Env, keeper Keeper) *Room {
-	r := &Room{id: id, env: env, keeper: keeper}
-	r.inbox = loop.NewInbox(env.Crew, r.turn, r.end)
-	r.alarm.Ring = func() { r.inbox.Post(alarmRang{}) }
+// spareEffects are lent for a turn. A set for each room would add 0.6 KiB to a Tetris game.
+var spareEffects = sync.Pool{New: func() any { return new(core.Effects) }}
+
+// Open implements [registry.Kind].
+func (env *Env) Open(id string, in *registry.Registry) registry.Loop {
+	r := &room{id: id, env: env, registry: in}
+	r.inbox = loop.NewInbox(env.Pool, r.turn, r.end)
+	wake := r.Wake
+	r.alarm.Ring = func() { env.Backlog.After(time.Now(), wake) }
+	env.Metrics.Rooms.Inc()
 	return r
 }
 
-// ID returns the room's id.
-func (r *Room) ID() string { return r.id }
-
-// Post hands over a request. A room stays in memory while it is watched, so only others need the keeper to find it.
-func (r *Room) Post(request *Request) {
-	request.Room = r
-	if !r.inbox.Post(request) {
-		request.Finish(false, ErrStopped)
+// Post implements [topic.Handler].
+func (r *room) Post(request *topic.Request) {
+	if !r.Take(request) {
+		request.Refuse(core.ErrStopped)
 	}
 }
 
-// Rename tells the room a player's new name.
-func (r *Room) Rename(player, name string) { r.inbox.Post(renamed{player, name}) }
+func (r *room) Take(request *topic.Request) bool {
+	request.Handler = r
+	return r.inbox.Post(request)
+}
 
-// Retire ends an idle room, unless it has been sent something since it gave this mark.
-func (r *Room) Retire(mark uint64) bool { return r.inbox.CloseAt(mark) }
+func (r *room) Verify() { r.inbox.Post(verify{}) }
 
-// Stop freezes the game, calls frozen, saves the game exactly as it stands, and ends the loop.
-func (r *Room) Stop(frozen func()) { r.inbox.Post(stopped{frozen}) }
+func (r *room) Wake() { r.inbox.Post(core.Wake{}) }
 
-// turn is one pass of the room's loop.
-func (r *Room) turn(batch []any) {
-	if r.table == nil && r.closed == nil {
-		r.load()
+func (r *room) CloseIfEmpty() bool {
+	closed := r.inbox.CloseIfEmpty()
+	if closed {
+		r.env.Metrics.Rooms.Dec()
+		r.env.Lobby.List(r.id, core.Listing{})
+	}
+	return closed
+}
+
+// Renamed implements [players.Follower].
+func (r *room) Renamed(player, _ string) { r.inbox.Post(renamed(player)) }
+
+func (r *room) turn(batch []any) {
+	r.effects = spareEffects.Get().(*core.Effects)
+	if r.core == nil {
+		r.core = core.New(&r.env.Config)
+		r.step(r.load(), time.Now())
 	}
 	for _, message := range batch {
+		// The lease comes before every message, since a node that was frozen has been told nothing yet.
+		if tenure := r.env.Lease.Tenure(); tenure != r.tenure {
+			r.tenure = tenure
+			r.step(core.Lease{Tenure: tenure}, time.Now())
+		}
 		now := time.Now()
-		if err := contained(func() { r.checkTenure(now) }); err != nil {
-			r.setAside(err, now)
+		if behind := r.env.Backlog.Behind(now); behind != r.behind {
+			r.behind = behind
+			r.step(core.Pressure{Behind: behind}, now)
 		}
-		if err := contained(func() { r.handle(message, now) }); err != nil {
-			r.setAside(err, now)
-		}
-		r.current = nil
+		r.deliver(message, now)
 	}
-	r.rest(time.Now())
+	r.alarm.Set(r.effects.WakeAt)
+	if r.effects.Idle {
+		r.registry.Retire(r.id, r)
+	}
+	spareEffects.Put(r.effects)
+	r.effects = nil
 }
 
-func (r *Room) end() {
-	r.alarm.Set(time.Time{})
-	r.releaseRecords(r.unfiled)
-	r.keeper.Ended()
-}
-
-func (r *Room) load() {
-	r.proven = r.env.tenure() // before the read, which it must cover
-	if r.table, r.rev, r.closed = loadTable(r.env.Context, r.env, r.id); r.closed != nil {
-		r.idleAt = time.Now()
-		return
-	}
-	r.tick, r.loaded = r.table.info.Tick, r.table.Ownership
-	r.seats = make([]presence, len(r.table.Seats))
-	for i, seat := range r.table.Seats {
-		r.seats[i].name = r.env.Name(seat.Player)
-	}
-	r.announce(r.table.summary()) // in case a crash came between the room's save and theirs
-}
-
-func (r *Room) handle(message any, now time.Time) {
+func (r *room) deliver(message any, now time.Time) {
 	switch m := message.(type) {
-	case *Request:
-		r.serve(m, now)
-	case *save:
-		r.saved(m, now)
-	case doubted:
-		if r.closed == nil {
-			r.saveSoon(now)
+	case *topic.Request:
+		request := core.Request{Ticket: m, Op: m.Op, Player: m.Player, Details: m.Details}
+		if m.Sub != nil {
+			request.Conn = m.Sub
 		}
+		r.step(request, now)
+	case verify:
+		r.step(core.Lease{Tenure: r.tenure}, now)
 	case renamed:
-		r.rename(m.player, m.name, now)
-	case alarmRang:
+		r.step(core.Renamed{Player: string(m), Name: r.env.Players.Name(string(m))}, now)
+	case core.Wake:
 		r.alarm.Set(time.Time{})
-		r.keepTime(now)
-	case stopped:
-		r.freeze(now)
-		m.frozen()
-	}
-	r.saveIfDue(now)
-}
-
-func (r *Room) serve(request *Request, now time.Time) {
-	r.current = request
-	switch {
-	case r.closed != nil:
-		request.Finish(false, r.closed)
-	case request.Op == Unwatch:
-		r.unwatch(request, now)
-	case r.held && request.Op == Watch:
-		request.Finish(false, ErrMoved)
-	case r.held:
-		request.Finish(false, errHeld)
-	case request.Op == Watch:
-		r.watch(request, now)
-	case r.tick == 0 && r.saving != nil:
-		r.waiting = append(r.waiting, request)
-	case request.Op == HandOver:
-		r.handOver(request, now)
+		r.step(m, now)
 	default:
-		r.play(request, now)
+		r.step(m.(core.Event), now)
 	}
 }
 
-func (r *Room) freeze(now time.Time) {
-	r.stopping = true
-	if r.closed == nil {
-		r.closed = ErrStopped
-	}
-	r.refuseWaiting()
-	if r.dirty {
-		r.saveAt = now
+// step also runs the steps that are due at once after it.
+func (r *room) step(event core.Event, now time.Time) {
+	for {
+		r.core.Step(event, now, r.effects)
+		r.carryOut(r.effects, now)
+		if !when.Due(r.effects.WakeAt, now) {
+			return
+		}
+		event = core.Wake{}
 	}
 }
 
-func (r *Room) refuseWaiting() {
-	for _, request := range r.waiting {
-		request.Finish(false, r.closed)
+func (r *room) carryOut(effects *core.Effects, now time.Time) {
+	env := r.env
+	if fault := effects.Fault; fault != nil {
+		env.Log.Error(fault.What, "room", r.id, "game", fault.Game, "error", fault.Cause)
 	}
-	r.waiting = nil
+	if effects.TickedLate != nil {
+		env.Metrics.TickLateness.Observe(effects.TickedLate.Seconds())
+		env.Backlog.Ticked(*effects.TickedLate, now)
+	}
+	if effects.Promised != nil {
+		env.Archive.Promise(r.id, effects.Promised)
+	}
+	r.send(effects)
+	if effects.Players != nil {
+		r.welcome(effects.Players)
+	}
+	if effects.Listing != nil {
+		env.Lobby.List(r.id, *effects.Listing)
+	}
+	if effects.Dismiss {
+		r.dismiss()
+		env.Archive.ReleaseRoom(r.id)
+	}
+	if effects.Announce != nil {
+		r.announce(*effects.Announce)
+	}
+	for _, game := range effects.Filed {
+		env.Archive.Release(game.ID)
+		env.Results.Report(r.id, game)
+	}
+	if effects.Unsaved != r.unsaved {
+		r.unsaved = effects.Unsaved
+		env.Backlog.Set(r, r.unsaved, now)
+	}
+	if save := effects.Save; save != nil {
+		go func() { r.inbox.Post(core.Saved{Err: r.save(save, now)}) }()
+	}
 }
 
-// rest decides what wakes the loop next, or lets it end.
-func (r *Room) rest(now time.Time) {
+func (r *room) announce(summary core.Summary) {
+	r.env.Players.Announce(r.id, summary)
+	if summary.Tournament != "" && (summary.Result != nil || summary.SetAside) {
+		r.env.Topics.Of(summary.Tournament).Send(summary.Tournament, &topic.Request{Op: op.Report, Details: op.Details{Subject: r.id}})
+	}
+}
+
+func (r *room) end() {
+	r.alarm.Set(time.Time{})
+	r.env.Archive.ReleaseRoom(r.id)
+	r.env.Players.UnfollowNames(r, r.players...)
+	r.env.Backlog.Set(r, core.Unsaved{}, time.Now())
+	r.registry.Ended()
+}
+
+// load is the one time that the loop waits.
+func (r *room) load() core.Loaded {
+	env := r.env
+	r.tenure = env.Lease.Tenure()
+	doc, rev, err := env.claims.Load(env.Context, env.Store, r.id, r.tenure)
+	if err != nil {
+		return core.Loaded{Err: err}
+	}
+	if doc.Owner != env.Lease.Node() {
+		return core.Loaded{Err: core.ErrMoved}
+	}
+	rules, err := env.Games.Rules(doc.Game, doc.RulesVersion)
+	if err != nil {
+		return core.Loaded{Err: err}
+	}
+	game, err := core.Restore(*doc, rules)
+	if err != nil {
+		return core.Loaded{Err: errors.Join(store.ErrDamaged, err)}
+	}
+	r.rev = rev
+	r.follow(doc.Players())()
+	loaded := core.Loaded{Game: game, Tenure: r.tenure, Names: map[string]string{}}
+	for _, player := range r.players {
+		loaded.Names[player] = env.Players.Name(player)
+	}
+	return loaded
+}
+
+// follow replaces the players whose names the room is told, and returns what waits for them.
+func (r *room) follow(players []string) (wait func()) {
+	wait = r.env.Players.FollowNames(r.env.Context, r, players...)
+	r.env.Players.UnfollowNames(r, r.players...)
+	r.players = players
+	return wait
+}
+
+// welcome is follow for a room that runs. A newcomer's name may have changed since they asked for their seat.
+func (r *room) welcome(players []string) {
+	former := r.players
+	wait := r.follow(players)
+	for _, player := range players {
+		if !slices.Contains(former, player) {
+			go func() {
+				wait()
+				r.inbox.Post(renamed(player))
+			}()
+		}
+	}
+}
+
+// save runs beside the loop.
+func (r *room) save(save *core.Save, began time.Time) error {
+	env, ctx := r.env, r.env.Context
+	if save.Unhurried {
+		ctx = store.Unhurried(ctx, began)
+	}
+	if err := env.Archive.File(ctx, r.id, save.Chunks, save.Records); err != nil {
+		return err
+	}
+	for _, game := range save.Records {
+		if err := env.Results.Note(ctx, r.id, game); err != nil {
+			return err
+		}
+	}
+	rev, err := roomstore.Put(ctx, env.Store, r.id, save, r.rev)
 	switch {
-	case r.closed == nil && r.watched():
-		r.idleAt = time.Time{}
-	case r.idleAt.IsZero():
-		r.idleAt = now.Add(idleAfter)
-	}
-	wake := r.nextDeadline(now)
-	switch {
-	case r.saving != nil:
-	case r.stopping:
-		r.inbox.Close()
-	case r.dirty:
-		wake = loop.Earliest(wake, r.saveAt)
-	case loop.Due(r.idleAt, now):
-		r.keeper.Idle(r, r.inbox.Mark())
+	case err == nil:
+		r.rev = rev
+	case errors.Is(err, core.ErrMoved):
+		env.Log.Info("another node has taken over a room", "room", r.id)
 	default:
-		wake = loop.Earliest(wake, r.idleAt)
+		env.Log.Debug("cannot save a room", "room", r.id, "error", err)
 	}
-	r.alarm.Set(wake)
+	return err
 }

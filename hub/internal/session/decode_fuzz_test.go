@@ -23,7 +23,7 @@ func FuzzDecode(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		var request, again wire.Request
-		err := decode(frame, true, &request)
+		err := new(decoder).decode(frame, true, &request)
 		require.GreaterOrEqual(t, request.ID, int64(0))
 		if err != nil {
 			var refusal *wire.Error
@@ -51,7 +51,7 @@ func FuzzDecode(f *testing.F) {
 		}
 		written, err := json.Marshal(request)
 		require.NoError(t, err)
-		require.NoError(t, decode(written, true, &again))
+		require.NoError(t, new(decoder).decode(written, true, &again))
 		require.Equal(t, request, again)
 	})
 }

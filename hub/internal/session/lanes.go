@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
 // maxPending is how many unanswered requests make the reader wait.
@@ -20,12 +20,12 @@ type job struct {
 	lane     string
 	received time.Time
 	refusal  error
-	// result, if set, takes the outcome in place of the client.
-	result chan error
+	// chore, if set, is the server's own work in place of a request. It must call done, and not wait.
+	chore func(done func())
 
 	// A job that goes to a room is reused, since on one core each garbage collection delays moves by milliseconds.
 	session *session
-	toRoom  room.Request
+	toRoom  topic.Request
 	played  func(answered bool, err error) // the method finishPlay
 }
 
@@ -48,7 +48,7 @@ func (s *session) laneOf(request *wire.Request) string {
 		return "" // never behind the disk, since clients judge the link by it
 	case request.Op == "open":
 		return cmp.Or(s.member.Player().Solo[request.Game], wire.TopicMe)
-	case request.Topic != "" && needs[request.Op] == needsTopic:
+	case request.Topic != "" && (needs[request.Op] == needsTopic || request.Op == "enter"):
 		return request.Topic
 	default:
 		return wire.TopicMe
@@ -65,13 +65,20 @@ func (s *session) submit(j *job) {
 	}
 }
 
+// inLane lets the job at the head of one lane do work at the head of another, whose topic it did not know when it was read.
+func (s *session) inLane(own, lane string, work func()) {
+	if lane != own {
+		turn := make(chan func(), 1)
+		s.submit(&job{lane: lane, chore: func(done func()) { turn <- done }})
+		done := <-turn
+		defer done()
+	}
+	work()
+}
+
 // finish answers a job and starts the next in its lane. It never waits, so a loop may call it.
 func (s *session) finish(j *job, ok wire.Message, err error) {
-	if j.result != nil {
-		j.result <- err
-	} else {
-		s.reply(j, ok, err)
-	}
+	s.reply(j, ok, err)
 	s.advance(j)
 }
 
@@ -96,6 +103,12 @@ func (s *session) firstIn(lane string) *job {
 	return nil
 }
 
+func (s *session) hasRoom() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.pending) < maxPending
+}
+
 // awaitPending is for the reader alone.
 func (s *session) awaitPending(atMost int) {
 	s.mu.Lock()
@@ -107,6 +120,10 @@ func (s *session) awaitPending(atMost int) {
 
 // start runs a job without waiting: whatever needs the store gets a goroutine.
 func (s *session) start(j *job) {
+	if j.chore != nil {
+		j.chore(func() { s.advance(j) })
+		return
+	}
 	if j.refusal != nil {
 		s.finish(j, wire.Message{}, j.refusal)
 		return
@@ -115,11 +132,13 @@ func (s *session) start(j *job) {
 	case "ping":
 		s.finish(j, wire.Message{}, nil)
 	case "watch":
-		s.watch(j.Topic, func(err error) { s.finish(j, wire.Message{Topic: j.Topic}, err) })
+		s.watchIfAllowed(j)
 	case "unwatch":
 		s.unwatch(j)
-	case "act", "start", "restart":
+	case "act", "start", "restart", "withdraw", "add_bot", "kick":
 		s.play(j)
+	case "forget":
+		go s.forget(j)
 	default:
 		go func() {
 			ok, err := s.serve(j)

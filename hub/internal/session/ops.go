@@ -9,32 +9,44 @@ import (
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
 // serve runs the ops that may wait, and returns the fields of their ok.
 func (s *session) serve(j *job) (ok wire.Message, err error) {
+	if err := s.mayBegin(j.Op); err != nil {
+		return ok, err
+	}
+	if aboutTournament(&j.Request) {
+		return s.serveTournament(j)
+	}
 	ctx, player := s.Context, s.member.ID
 	switch j.Op {
 	case "name":
 		err = s.Players.Rename(ctx, player, *j.Name)
 	case "find":
-		ok.Players = s.Directory.Find(*j.Name)
+		ok.Players, ok.More = s.Directory.Find(*j.Name)
+	case "history":
+		var page wire.History
+		page, err = s.Histories.Page(ctx, player, j.Before, s.member.Player().Rooms()...)
+		ok.History = &page
 	case "open":
 		ok.Topic, err = s.open(j.Game, j.lane)
 	case "leave":
 		err = s.leave(j.Topic)
 	case "challenge":
-		ok.Challenge, err = s.challenge(&j.Request)
+		ok.Topic, ok.Challenge, err = s.challenge(&j.Request)
 	case "peek":
 		var c wire.Challenge
-		c, ok.Status, err = s.Players.Peek(ctx, j.Challenge)
+		c, ok.Status, err = s.Matchmaking.Peek(ctx, j.Challenge)
 		ok.Game, ok.Options, ok.From = c.Game, c.Options, c.From
 	case "accept":
-		ok.Topic, err = s.Players.Accept(ctx, player, j.Challenge)
+		ok.Topic, err = s.accept(j.Challenge)
 	case "decline":
-		err = s.Players.Decline(ctx, player, j.Challenge)
+		err = s.Matchmaking.Decline(ctx, player, j.Challenge)
 	case "queue":
 		err = s.queue(cmp.Or(j.Game, s.DefaultGame))
 	case "unqueue":
@@ -76,7 +88,8 @@ func (s *session) open(name, lane string) (string, error) {
 	}
 	roomID, err := s.watchSolo(game, lane)
 	if roomID != "" && errors.Is(err, store.ErrNotFound) { // it was set aside, so make another
-		if _, err = s.Players.Forget(s.Context, s.member.ID, roomID); err == nil {
+		_, err = s.Players.Forget(s.Context, s.member.ID, roomID)
+		if err == nil {
 			return s.watchSolo(game, lane)
 		}
 	}
@@ -84,32 +97,21 @@ func (s *session) open(name, lane string) (string, error) {
 }
 
 func (s *session) watchSolo(game engine.Game, lane string) (string, error) {
-	s.mu.Lock()
-	fits := s.fits(s.member.Player().Solo[game.Info().Name])
-	s.mu.Unlock()
-	if !fits { // before a room is made, since a refusal changes nothing
-		return "", errTooManyTopics
+	if err := s.mayWatch(s.member.Player().Solo[game.Info().Name]); err != nil {
+		return "", err
 	}
 	roomID, err := s.Players.SoloRoom(s.Context, s.member.ID, game)
 	if err != nil {
 		return "", err
 	}
-	result := make(chan error, 1)
-	if roomID == lane {
-		s.watch(roomID, func(err error) { result <- err })
-	} else { // the room is new, so the request could not be put in its lane
-		s.submit(&job{Request: wire.Request{Op: "watch", Topic: roomID}, lane: roomID, result: result})
-	}
-	return roomID, <-result
+	return roomID, s.watchFrom(lane, roomID)
 }
 
 func (s *session) leave(roomID string) error {
-	done := make(chan error, 1)
-	request := &room.Request{Op: room.Leave, Done: func(_ bool, err error) { done <- err }}
-	s.sendToRoom(roomID, request)
-	err := <-done
+	request := &topic.Request{Op: op.Leave}
+	err := request.Await(func(r *topic.Request) { s.send(roomID, r) })
 	if err == nil {
-		err = s.Players.Follow(s.Context, roomID, request.Summary)
+		err = s.Players.ListReply(s.Context, roomID, request.Reply)
 	} else if errors.Is(err, store.ErrDamaged) || errors.Is(err, store.ErrNotFound) {
 		// This is the way out of a room that cannot be opened. It stays in the store.
 		if listed, forgetErr := s.Players.Forget(s.Context, s.member.ID, roomID); listed {
@@ -122,35 +124,51 @@ func (s *session) leave(roomID string) error {
 	return err
 }
 
-func (s *session) challenge(request *wire.Request) (string, error) {
+// challenge also returns the room, if that is made at once.
+func (s *session) challenge(request *wire.Request) (roomID, id string, err error) {
 	game, options, err := s.match(cmp.Or(request.Game, s.DefaultGame), request.Options)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	info, to := game.Info(), ""
 	if request.To != nil {
 		to = *request.To
 	}
-	if to != "" && info.Seats > 2 {
-		return "", wire.ErrBadRequest.Errorf(`%s has %d seats. Leave out "to" and share the invite.`, info.Title, info.Seats)
+	switch fewest := cmp.Or(info.MinSeats, info.Seats); {
+	case to == "" && info.MinSeats > 0:
+		return s.Matchmaking.Host(s.Context, s.member.ID, game, options)
+	case to != "" && fewest > 2:
+		return "", "", wire.ErrBadRequest.Errorf(`%s needs %d players. Leave out "to" and share the invite.`, info.Title, fewest)
 	}
-	return s.Players.Challenge(s.Context, s.member.ID, to, info, options)
+	id, err = s.Matchmaking.Challenge(s.Context, s.member.ID, to, info, options)
+	return "", id, err
+}
+
+func (s *session) accept(challenge string) (string, error) {
+	if err := s.askGuard(ids.Derive(challenge), true); err != nil {
+		return "", err
+	}
+	roomID, err := s.Matchmaking.Accept(s.Context, s.member.ID, challenge)
+	if w := s.watching(roomID); w != nil { // as a spectator, until now
+		w.sub.ExpectAnswers(s.steers(roomID))
+	}
+	return roomID, err
 }
 
 func (s *session) queue(name string) error {
-	game, options, err := s.match(name, nil)
+	game, _, err := s.match(name, nil)
 	if err == nil {
 		err = s.member.Player().MayPlay()
 	}
 	if err != nil {
 		return err
 	}
-	return s.Queue.Join(s.Context, s.member, room.Plan{Game: game, Options: options})
+	return s.Queue.Join(s.Context, s.member.ID, game)
 }
 
 func (s *session) unqueue(name string) error {
 	if _, err := s.game(name); name != "" && err != nil {
 		return err
 	}
-	return s.Queue.Leave(s.Context, s.member, name)
+	return s.Queue.Leave(s.Context, s.member.ID, name)
 }

@@ -2,12 +2,11 @@ package session
 
 import (
 	"errors"
-	"maps"
+	"slices"
 	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/hub/internal/ids"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
@@ -18,81 +17,105 @@ var errTooManyTopics = wire.ErrNotAllowed.Errorf("A connection can watch at most
 
 // watch is a subscription. Only the job at the head of its topic's lane uses it.
 type watch struct {
+	name string
 	sub  *topic.Sub
-	room room.Door // nil for "me" and the lobby
+	// watched is set once the topic has answered, with the handler that later requests go straight to, if it named one.
+	watched bool
+	handler topic.Handler
+	// suspended is set from when the room is told that a silent connection does not watch, until it is watched again.
+	suspended bool
+	retry     *time.Timer
 }
 
 // watching returns the connection's subscription to a topic, or nil.
 func (s *session) watching(name string) *watch {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if w := s.watches[name]; w != nil && !w.sub.Closed() {
+	if w := s.find(name); w != nil && !w.sub.Closed() {
 		return w
 	}
 	return nil
 }
 
+// find needs mu.
+func (s *session) find(name string) *watch {
+	for _, w := range s.watches {
+		if w.name == name {
+			return w
+		}
+	}
+	return nil
+}
+
 func (s *session) subscribe(name string) (*watch, error) {
-	if err := checkTopic(name); err != nil {
-		return nil, err
+	if s.Topics.Of(name) == nil {
+		return nil, topic.ErrNoTopic
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.fits(name) {
 		return nil, errTooManyTopics
 	}
-	if s.watches[name] == nil {
-		s.watches[name] = &watch{sub: s.outbox.Subscribe(name)}
+	if s.find(name) == nil {
+		s.watches = append(s.watches, &watch{name: name, sub: s.outbox.Subscribe(name)})
 	}
-	return s.watches[name], nil
+	return s.find(name), nil
 }
 
 // fits forgets the topics that have ended, and reports whether this one can be watched. The caller holds mu.
 func (s *session) fits(name string) bool {
-	maps.DeleteFunc(s.watches, func(_ string, w *watch) bool { return w.sub.Closed() })
-	return s.watches[name] != nil || len(s.watches) < maxTopics
-}
-
-func isRoom(name string) bool { return name != wire.TopicMe && name != wire.TopicLobby }
-
-func checkTopic(name string) error {
-	if isRoom(name) && !ids.Valid(name) {
-		return store.ErrNotFound
-	}
-	return nil
+	s.watches = slices.DeleteFunc(s.watches, func(w *watch) bool { return w.sub.Closed() })
+	return s.find(name) != nil || len(s.watches) < maxTopics
 }
 
 // watch subscribes to a topic and then calls done, which must not wait.
 func (s *session) watch(name string, done func(error)) {
-	switch w, err := s.subscribe(name); {
-	case err != nil:
+	w, err := s.subscribe(name)
+	if err != nil {
 		done(err)
-	case name == wire.TopicMe:
-		s.Directory.WatchMe(s.member, w.sub, func() { done(nil) })
-	case name == wire.TopicLobby:
-		s.Directory.WatchLobby(w.sub, func() { done(nil) })
-	default:
-		request := &room.Request{Op: room.Watch, Player: s.member.ID, Sub: w.sub}
-		request.Done = func(_ bool, err error) {
-			switch {
-			case err == nil:
-				w.room = request.Room
-			case w.room == nil || errors.Is(err, store.ErrNotFound):
-				w.sub.Gone()
-			}
-			done(err)
-		}
-		s.Send(name, request)
+		return
 	}
+	request := &topic.Request{Op: op.Watch, Player: s.member.ID, Sub: w.sub}
+	request.Done = func(_ bool, err error) {
+		switch {
+		case err == nil:
+			w.watched, w.suspended, w.handler = true, false, request.Handler
+			w.sub.ExpectAnswers(s.steers(name))
+		case !w.watched || errors.Is(err, store.ErrNotFound):
+			w.sub.Gone()
+		}
+		done(err)
+	}
+	s.Topics.Of(name).Send(name, request)
+}
+
+// mayWatch is asked before a topic is made or joined, since a refusal must change nothing.
+func (s *session) mayWatch(name string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !s.fits(name) {
+		return errTooManyTopics
+	}
+	return nil
+}
+
+// watchFrom is watch for the job at the head of a lane, and waits.
+func (s *session) watchFrom(lane, name string) (err error) {
+	s.inLane(lane, name, func() {
+		result := make(chan error, 1)
+		s.watch(name, func(err error) { result <- err })
+		err = <-result
+	})
+	return err
 }
 
 func (s *session) unwatch(j *job) {
-	if s.stopWatching(j.Topic) || !isRoom(j.Topic) {
+	if s.stopWatching(j.Topic) {
 		s.finish(j, wire.Message{}, nil)
 		return
 	}
-	// There is nothing to stop, but an unknown room is still an error.
-	s.sendToRoom(j.Topic, &room.Request{Op: room.Unwatch, Done: func(_ bool, err error) { s.finish(j, wire.Message{}, err) }})
+	// There is nothing to stop, but an unknown topic is still an error.
+	s.send(j.Topic, &topic.Request{Op: op.Unwatch, Done: func(_ bool, err error) { s.finish(j, wire.Message{}, err) }})
 }
 
 // stopWatching reports whether the connection watched the topic.
@@ -103,61 +126,57 @@ func (s *session) stopWatching(name string) bool {
 	}
 	w.sub.Close()
 	s.mu.Lock()
-	delete(s.watches, name) // or it would keep the room in memory
+	s.watches = slices.DeleteFunc(s.watches, func(other *watch) bool { return other == w }) // or it would keep the room in memory
 	s.mu.Unlock()
-	switch name {
-	case wire.TopicMe:
-		s.Directory.UnwatchMe(s.member, w.sub)
-	case wire.TopicLobby:
-		s.Directory.UnwatchLobby(w.sub)
-	default:
-		w.room.Post(&room.Request{Op: room.Unwatch, Player: s.member.ID, Sub: w.sub})
-	}
+	s.sendVia(w, name, &topic.Request{Op: op.Unwatch})
 	return true
 }
 
 // unwatchAll is called when no job is left.
 func (s *session) unwatchAll() {
-	for name := range s.watches {
-		s.stopWatching(name)
+	for _, w := range slices.Clone(s.watches) {
+		s.stopWatching(w.name)
 	}
 }
 
-// sendToRoom passes on a request, straight to the room if the connection watches it.
-func (s *session) sendToRoom(name string, request *room.Request) {
+func (s *session) send(name string, request *topic.Request) {
+	s.sendVia(s.watching(name), name, request)
+}
+
+// sendVia passes on a request through the connection's watch of its topic, which may be nil.
+func (s *session) sendVia(w *watch, name string, request *topic.Request) {
 	request.Player = s.member.ID
-	switch w := s.watching(name); {
-	case !isRoom(name):
-		request.Refuse(wire.ErrNotAllowed.Errorf("The topic %q is not a room.", name))
-	case w != nil:
+	if w != nil {
 		request.Sub = w.sub
-		w.room.Post(request)
-	case checkTopic(name) != nil:
-		request.Refuse(store.ErrNotFound)
-	default:
-		s.Send(name, request)
+	}
+	if w != nil && w.suspended {
+		request.Refuse(topic.ErrOutOfReach)
+	} else if w != nil && w.handler != nil {
+		w.handler.Post(request)
+	} else if kind := s.Topics.Of(name); kind != nil {
+		kind.Send(name, request)
+	} else {
+		request.Refuse(topic.ErrNoTopic)
 	}
 }
+
+var playOps = map[string]op.Op{"act": op.Act, "start": op.Start, "restart": op.Restart, "withdraw": op.Withdraw, "add_bot": op.AddBot, "kick": op.Kick}
 
 func (s *session) play(j *job) {
 	request := &j.toRoom
-	*request = room.Request{Op: room.Act, Re: j.ID, Move: j.Move, Args: j.Args, Done: j.played}
-	switch j.Op {
-	case "act":
-		s.sendToRoom(j.Topic, request)
-	case "restart":
-		request.Op = room.Restart
-		s.sendToRoom(j.Topic, request)
-	case "start":
-		request.Op = room.Start
-		go func() {
-			if err := s.Players.MayRematch(s.Context, s.member.Player(), j.Topic); err != nil {
-				request.Refuse(err)
-				return
-			}
-			s.sendToRoom(j.Topic, request)
-		}()
+	*request = topic.Request{Op: playOps[j.Op], Re: j.ID, Done: j.played}
+	request.Details = op.Details{Move: j.Move, Args: j.Args, Seq: j.Seq, Subject: j.Player, Unawaited: j.ID == 0}
+	if request.Op != op.Start {
+		s.send(j.Topic, request)
+		return
 	}
+	go func() {
+		if err := s.Players.MayRematch(s.Context, s.member.Player(), j.Topic); err != nil {
+			request.Refuse(err)
+			return
+		}
+		s.send(j.Topic, request)
+	}()
 }
 
 func (j *job) finishPlay(answered bool, err error) {
@@ -169,7 +188,7 @@ func (j *job) finishPlay(answered bool, err error) {
 		s.Metrics.MoveLatency.Observe(time.Since(j.received).Seconds())
 	}
 	s.advance(j)
-	if answered {
+	if err == nil {
 		*j = job{played: j.played}
 		jobs.Put(j)
 	}

@@ -1,7 +1,6 @@
 package socket
 
 import (
-	"context"
 	"math/rand/v2"
 	"sync"
 	"time"
@@ -17,46 +16,42 @@ const (
 )
 
 type heartbeat struct {
-	conn        *Conn
+	mu          sync.Mutex
+	timer       *time.Timer // nil once stopped
 	lastReads   uint32
 	silentBeats int
-
-	mu    sync.Mutex
-	timer *time.Timer // nil once stopped
 }
 
-func startHeartbeat(c *Conn) *heartbeat {
-	h := &heartbeat{conn: c}
+func (c *Conn) startHeartbeat() {
+	h := &c.heartbeat
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.timer = time.AfterFunc(beatEvery-rand.N(beatEvery), h.beat) //nolint:gosec // so that those who came together are not pinged together
-	return h
+	h.timer = time.AfterFunc(beatEvery-rand.N(beatEvery), c.beat) //nolint:gosec // so that those who came together are not pinged together
 }
 
-func (h *heartbeat) beat() {
-	silentBeats, running := h.count()
-	switch sent := h.conn.sent.Swap(false); {
+func (c *Conn) beat() {
+	silentBeats, running := c.heartbeat.count(&c.reader)
+	switch sent := c.sent.Swap(false); {
 	case !running:
 	case silentBeats >= maxSilentBeats:
-		h.conn.Close(websocket.StatusTryAgainLater, "No answer to pings.")
+		c.Close(websocket.StatusTryAgainLater, "No answer to pings.")
 	case silentBeats > 0 || !sent:
-		ctx, cancel := context.WithTimeout(context.Background(), beatEvery)
-		defer cancel()
-		_ = h.conn.ws.Ping(ctx) // the pong counts like any other bytes read
+		c.countSent(receiptEvery) // asks for a receipt now, which counts like any other bytes read
+		c.link.flush()
 	}
 }
 
-func (h *heartbeat) count() (silentBeats int, running bool) {
+func (h *heartbeat) count(r *reader) (silentBeats int, running bool) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.timer == nil {
 		return 0, false
 	}
 	h.timer.Reset(beatEvery)
-	if reads := h.conn.link.reads.Load(); reads == h.lastReads && reads%2 == 1 {
+	if r.silentSince(h.lastReads) {
 		h.silentBeats++
 	} else {
-		h.lastReads, h.silentBeats = reads, 0
+		h.lastReads, h.silentBeats = r.reads.Load(), 0
 	}
 	return h.silentBeats, true
 }

@@ -1,11 +1,13 @@
 package socket
 
 import (
-	"net"
+	"bytes"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/gobwas/ws"
 )
 
 const (
@@ -17,80 +19,90 @@ const (
 	linger = time.Second
 )
 
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
-// link is a connection whose writes never wait: what the kernel does not take
-// goes to a buffer, which a goroutine drains for as long as there is something in it.
+// link sends frames without waiting: what the kernel does not take stays
+// in a buffer, which a goroutine drains for as long as there is something in it.
 type link struct {
-	net.Conn
-	direct    *direct // may be nil
+	transport transport
 	onDrained func()
-	// reads is odd during a Read, so the same odd value twice means silence in between.
-	reads     atomic.Uint32
 	congested atomic.Bool
+	closing   atomic.Bool // set under mu, and nothing is queued afterwards
 
 	mu       sync.Mutex
 	idle     sync.Cond // signalled when draining ends
-	unsent   *[]byte
-	corked   bool // while a frame is being put together
+	unsent   *bytes.Buffer
+	batch    *time.Timer // runs only while batching
+	batching bool
+	lingers  *time.Timer
 	draining bool
-	closing  bool
 	broken   bool
+	header   [ws.MaxHeaderSize]byte
 }
 
-func (l *link) Write(p []byte) (int, error) {
+// queue adds a frame to what the next flush sends.
+func (l *link) queue(kind ws.OpCode, payload []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.broken {
-		return 0, net.ErrClosed
+	l.appendFrame(kind, payload)
+}
+
+func (l *link) appendFrame(kind ws.OpCode, payload []byte) {
+	if l.broken || l.closing.Load() {
+		return
 	}
 	if l.unsent == nil {
-		l.unsent = buffers.Get().(*[]byte)
+		l.unsent = buffers.Get().(*bytes.Buffer)
 	}
-	*l.unsent = append(*l.unsent, p...)
-	if !l.corked {
-		l.flush()
-	}
-	return len(p), nil
+	_ = ws.WriteHeaderBuffer(l.unsent, ws.Header{Fin: true, OpCode: kind, Length: int64(len(payload))}, l.header[:]) // nothing fails in memory
+	l.unsent.Write(payload)
 }
 
-// cork holds back writes until uncork, so that a frame costs one system call whatever its size.
-func (l *link) cork() {
+func (l *link) flush() { l.flushWithin(0) }
+
+// flushWithin lets what is queued wait for more, since a system call costs far more than a frame does.
+// The first frame to wait sets the time, and any flush ends the wait.
+func (l *link) flushWithin(wait time.Duration) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.corked = true
+	switch {
+	case wait == 0 || l.unsent == nil || l.unsent.Len() >= receiptEvery:
+		l.sendUnsent()
+	case l.batch == nil:
+		l.batch, l.batching = time.AfterFunc(wait, l.flush), true
+	case !l.batching:
+		l.batch.Reset(wait)
+		l.batching = true
+	}
 }
 
-func (l *link) uncork() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.corked = false
-	l.flush()
-}
-
-// flush gives the kernel what it takes at once, which is nearly always all, and starts a goroutine only for the rest.
-func (l *link) flush() {
+// sendUnsent gives the kernel what it takes at once, which is nearly always all, and starts a goroutine only for the rest.
+func (l *link) sendUnsent() {
+	if l.batching {
+		l.batch.Stop()
+		l.batching = false
+	}
 	if l.unsent == nil || l.broken {
 		return
 	}
-	if l.direct != nil && !l.draining {
-		if *l.unsent = slices.Delete(*l.unsent, 0, l.direct.tryWrite(*l.unsent)); len(*l.unsent) == 0 {
+	if !l.draining {
+		l.unsent.Next(l.transport.tryWrite(l.unsent.Bytes()))
+		if l.unsent.Len() == 0 {
 			recycle(l.unsent)
 			l.unsent = nil
 			return
 		}
-	}
-	if len(*l.unsent) > congestion {
-		l.congested.Store(true)
-	}
-	if !l.draining {
 		l.draining = true
 		go l.drain()
 	}
+	if l.unsent.Len() > congestion {
+		l.congested.Store(true)
+	}
 }
 
-func recycle(buffer *[]byte) {
-	if *buffer = (*buffer)[:0]; cap(*buffer) <= congestion {
+func recycle(buffer *bytes.Buffer) {
+	buffer.Reset()
+	if buffer.Cap() <= congestion {
 		buffers.Put(buffer)
 	}
 }
@@ -100,13 +112,10 @@ func (l *link) drain() {
 	for l.unsent != nil && !l.broken {
 		buffer := l.unsent
 		l.unsent = nil
-		if !l.closing {
-			_ = l.SetWriteDeadline(time.Now().Add(stuckAfter))
-		}
 		l.mu.Unlock()
-		_, err := l.Conn.Write(*buffer)
+		err := l.writeInPieces(buffer.Bytes())
 		if err != nil {
-			_ = l.Conn.Close()
+			l.transport.cut()
 		}
 		recycle(buffer)
 		l.mu.Lock()
@@ -121,17 +130,14 @@ func (l *link) drain() {
 	}
 }
 
-// Read takes nothing from a congested client, which bounds the answers that it can pile up.
-func (l *link) Read(p []byte) (int, error) {
-	if l.congested.Load() {
-		l.awaitDrained()
+// writeInPieces gives each piece its own deadline, so that only a reader who has stopped misses one.
+func (l *link) writeInPieces(p []byte) error {
+	for piece := range slices.Chunk(p, receiptEvery) {
+		if err := l.transport.write(piece, time.Now().Add(stuckAfter)); err != nil {
+			return err
+		}
 	}
-	l.reads.Add(1)
-	defer l.reads.Add(1)
-	if l.direct != nil {
-		return l.direct.Read(p)
-	}
-	return l.Conn.Read(p)
+	return nil
 }
 
 func (l *link) awaitDrained() {
@@ -142,21 +148,34 @@ func (l *link) awaitDrained() {
 	}
 }
 
-// beginClosing gives all further reads and writes a short time, and calls first unless it had begun already.
-func (l *link) beginClosing(first func()) {
+// sendClose sends the last frame, unless closing has begun.
+func (l *link) sendClose(body []byte) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if !l.closing {
-		l.closing = true
-		_ = l.SetDeadline(time.Now().Add(linger))
-		first()
+	l.appendFrame(ws.OpClose, body)
+	l.beginClosing()
+}
+
+// beginClosing gives all further reads and writes a short time.
+func (l *link) beginClosing() {
+	if !l.closing.Swap(true) {
+		l.lingers = time.AfterFunc(linger, l.transport.cut)
+		l.sendUnsent()
 	}
 }
 
-// Close sends what it can first, the close frame above all.
-func (l *link) Close() error {
-	l.beginClosing(func() {})
-	l.uncork()
+// hangUp sends what it can, the close frame above all, and then ends reading.
+func (l *link) hangUp() {
+	l.mu.Lock()
+	l.beginClosing()
+	l.mu.Unlock()
 	l.awaitDrained()
-	return l.Conn.Close()
+	l.transport.shutdown()
+}
+
+// close frees a connection on which reading has ended.
+func (l *link) close() {
+	l.hangUp()
+	l.lingers.Stop()
+	l.transport.release()
 }

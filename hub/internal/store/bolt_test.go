@@ -36,12 +36,16 @@ func filled(t *testing.T, keys ...string) (path string) {
 
 // alter changes a value in the file, behind the store's back.
 func alter(t *testing.T, path, bucket, key string, change func([]byte) []byte) {
-	db, err := bbolt.Open(path, 0o600, nil)
-	require.NoError(t, err)
-	require.NoError(t, db.Update(func(tx *bbolt.Tx) error {
+	edit(t, path, func(tx *bbolt.Tx) error {
 		b := tx.Bucket([]byte(bucket))
 		return b.Put([]byte(key), change(bytes.Clone(b.Get([]byte(key)))))
-	}))
+	})
+}
+
+func edit(t *testing.T, path string, change func(*bbolt.Tx) error) {
+	db, err := bbolt.Open(path, 0o600, nil)
+	require.NoError(t, err)
+	require.NoError(t, db.Update(change))
 	require.NoError(t, db.Close())
 }
 
@@ -72,7 +76,7 @@ func TestADamagedItemSpoilsNoOtherAndIsNotOverwritten(t *testing.T) {
 
 func TestAFileThatCannotBeOpenedIsLeftAsItIs(t *testing.T) {
 	for cause, spoil := range map[string]func(path string){
-		"newer release": func(path string) { alter(t, path, "meta", "format", func([]byte) []byte { return []byte("2") }) },
+		"newer release": func(path string) { alter(t, path, "meta", "format", func([]byte) []byte { return []byte("3") }) },
 		"left it as it": func(path string) { require.NoError(t, os.Truncate(path, int64(3*os.Getpagesize()))) },
 		"invalid":       func(path string) { require.NoError(t, os.WriteFile(path, bytes.Repeat([]byte("text"), 9999), 0o600)) },
 	} {

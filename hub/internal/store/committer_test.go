@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"fmt"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -62,8 +63,8 @@ func TestAnUnhurriedWriteWaitsForCompanyButNotForLong(t *testing.T) {
 			}
 			return time.Since(began)
 		}
-		assert.Equal(t, 400*time.Millisecond, took(Unhurried(t.Context(), time.Now()), "alone"))
-		assert.Equal(t, 100*time.Millisecond, took(Unhurried(t.Context(), time.Now().Add(-300*time.Millisecond)), "late"))
+		assert.Equal(t, 250*time.Millisecond, took(Unhurried(t.Context(), time.Now()), "alone"))
+		assert.Equal(t, 100*time.Millisecond, took(Unhurried(t.Context(), time.Now().Add(-150*time.Millisecond)), "late"))
 
 		behind := make(chan time.Duration)
 		go func() { behind <- took(Unhurried(t.Context(), time.Now()), "behind") }()
@@ -71,4 +72,39 @@ func TestAnUnhurriedWriteWaitsForCompanyButNotForLong(t *testing.T) {
 		assert.Zero(t, took(t.Context(), "pick"))
 		assert.Zero(t, <-behind)
 	})
+}
+
+func TestOnlyABusyStoreRestsBetweenCommits(t *testing.T) {
+	for _, c := range []struct {
+		name         string
+		writes       int
+		commit, rest time.Duration
+	}{
+		{"alone", 1, 200 * time.Microsecond, 0},
+		{"a fast disk", 2, 200 * time.Microsecond, 600 * time.Microsecond},
+		{"a usual disk", 2, time.Millisecond, time.Millisecond},
+		{"a slow disk", 2, 5 * time.Millisecond, 0},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			b, err := OpenBolt(t.TempDir(), metrics.New())
+			require.NoError(t, err)
+			defer func() { assert.NoError(t, b.Close()) }()
+			var writing sync.WaitGroup
+			ctx := Unhurried(t.Context(), time.Now()) // so that they share a commit
+			for range c.writes {
+				writing.Go(func() {
+					_, err := b.submit(ctx, func(*tables) (Rev, error) {
+						time.Sleep(c.commit / time.Duration(c.writes)) // on the fake clock
+						return 0, nil
+					})
+					assert.NoError(t, err)
+				})
+			}
+			writing.Wait()
+			began := time.Now()
+			_, err = b.Put(t.Context(), "next", nil, 0)
+			require.NoError(t, err)
+			assert.Equal(t, c.rest, time.Since(began), c.name)
+		})
+	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,7 +13,7 @@ import (
 // Kind is one sort of document, of Go type T, kept under the keys "Name.id".
 type Kind[T any] struct {
 	Name string
-	// Version is the format that this release writes, and the only one that it reads.
+	// Version is the format that this release writes, and the newest that it reads. T must decode all earlier ones.
 	Version int
 }
 
@@ -43,20 +44,33 @@ func (k Kind[T]) Get(ctx context.Context, s Store, id string) (*T, Rev, error) {
 // Decode reads a document from its stored form.
 func (k Kind[T]) Decode(value []byte) (*T, error) {
 	var stored envelope[T]
+	value, appended, _ := bytes.Cut(value, []byte("\n"))
 	err := json.Unmarshal(value, &stored)
 	switch {
 	case stored.Version > k.Version:
 		return nil, fmt.Errorf("%w: format %d is from a newer release", ErrDamaged, stored.Version)
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
-	case stored.Version != k.Version || stored.Data == nil:
+	case stored.Version < 1 || stored.Data == nil:
 		return nil, fmt.Errorf("%w: no format version or no data", ErrDamaged)
+	}
+	if extensible, is := any(stored.Data).(Extensible); is {
+		extensible.Extend(appended)
 	}
 	return stored.Data, nil
 }
 
+// Extensible is a document that takes what has been appended to it. Its stored form ends in a line break, and the appended bytes follow.
+type Extensible interface{ Extend(appended []byte) }
+
 // Encode returns a document's stored form.
-func (k Kind[T]) Encode(doc *T) ([]byte, error) { return json.Marshal(envelope[T]{k.Version, doc}) }
+func (k Kind[T]) Encode(doc *T) ([]byte, error) {
+	value, err := json.Marshal(envelope[T]{k.Version, doc})
+	if _, is := any(doc).(Extensible); is {
+		value = append(value, '\n')
+	}
+	return value, err
+}
 
 // Put replaces the document that has revision rev.
 func (k Kind[T]) Put(ctx context.Context, s Store, id string, doc *T, rev Rev) (Rev, error) {
@@ -92,7 +106,8 @@ func (k Kind[T]) Update(ctx context.Context, s Store, id string, change func(*T)
 		if err != nil {
 			return nil, 0, err
 		}
-		if rev, err = k.Put(ctx, s, id, doc, rev); !errors.Is(err, ErrConflict) {
+		rev, err = k.Put(ctx, s, id, doc, rev)
+		if !errors.Is(err, ErrConflict) {
 			return doc, rev, err
 		}
 	}

@@ -32,15 +32,26 @@ func (m *Monitor) Healthy() bool { return !m.failing.Load() }
 // Put implements [Store].
 func (m *Monitor) Put(ctx context.Context, key string, value []byte, rev Rev) (Rev, error) {
 	rev, err := m.Store.Put(ctx, key, value, rev)
+	m.note(ctx, err)
+	return rev, err
+}
+
+// Append implements [Store].
+func (m *Monitor) Append(ctx context.Context, key string, data []byte, rev Rev) (Rev, error) {
+	rev, err := m.Store.Append(ctx, key, data, rev)
+	m.note(ctx, err)
+	return rev, err
+}
+
+func (m *Monitor) note(ctx context.Context, err error) {
 	if err == nil || ctx.Err() != nil || errors.Is(err, ErrConflict) || errors.Is(err, ErrDamaged) {
-		return rev, err
+		return
 	}
 	m.Metrics.StoreErrors.Inc()
 	if !m.failing.Swap(true) {
 		m.Log.Error("the store is not taking writes", "error", err)
 		m.Background.Go(m.probe)
 	}
-	return rev, err
 }
 
 func (m *Monitor) probe(ctx context.Context) {

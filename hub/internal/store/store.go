@@ -28,17 +28,24 @@ type Store interface {
 	Get(ctx context.Context, key string) ([]byte, Rev, error)
 	// Put replaces the value that has revision rev, and returns the new, higher revision.
 	Put(ctx context.Context, key string, value []byte, rev Rev) (Rev, error)
+	// Append adds data to the end of the value that has revision rev, which must exist, and returns
+	// the new, higher revision. It costs what data does, however long the value is.
+	Append(ctx context.Context, key string, data []byte, rev Rev) (Rev, error)
 	// Delete removes the value that has revision rev.
 	Delete(ctx context.Context, key string, rev Rev) error
 	// Keys calls visit with every key that has the prefix, until visit returns an error. Visit may use the store.
 	Keys(ctx context.Context, prefix string, visit func(key string) error) error
+	// Aged is Keys for the keys that were last put or appended to at or after from, which may be zero, and before to.
+	// The prefix is a kind's name and a dot. It costs what it visits, however many other keys there are. It may
+	// visit a key twice, or one that has changed since.
+	Aged(ctx context.Context, prefix string, from, to time.Time, visit func(key string) error) error
 	// Close finishes the writes that are under way.
 	Close() error
 }
 
 // maxDelay is how long after its change an unhurried write may wait for others to share a commit. The wait
-// overlaps the commit under way, so with commits under 500 ms it is on disk within a second.
-const maxDelay = 400 * time.Millisecond
+// overlaps the commit under way, and leaves most of the promised second for its own.
+const maxDelay = 250 * time.Millisecond
 
 type unhurriedKey struct{}
 

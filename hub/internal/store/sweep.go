@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -15,9 +16,21 @@ const sweepGroup = 128
 // sweepStride is how many documents are read between pauses, which leave the core to the games.
 const sweepStride = 32
 
-// Sweep deletes the documents that expired picks, and returns how many. It
-// keeps those that it cannot read, and those that change meanwhile.
-func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc *T) bool) (deleted int, err error) {
+// Pass is one round of sweeps.
+type Pass struct {
+	// Last is when the round before it began.
+	Last, Now time.Time
+	// Thorough has it look again at the documents that earlier rounds kept.
+	Thorough bool
+}
+
+// Sweep looks at the documents that have gone unwritten for age since the last pass, deletes those that expired picks,
+// and returns how many. It keeps those that it cannot read, and those that change meanwhile.
+func (k Kind[T]) Sweep(ctx context.Context, s Store, pass Pass, age time.Duration, expired func(id string, doc *T) bool) (deleted int, err error) {
+	from := pass.Last.Add(-age)
+	if pass.Thorough {
+		from = time.Time{}
+	}
 	group, read := map[string]Rev{}, 0
 	flush := func() error {
 		count, err := deleteAll(ctx, s, group)
@@ -25,22 +38,24 @@ func (k Kind[T]) Sweep(ctx context.Context, s Store, expired func(id string, doc
 		clear(group)
 		return err
 	}
-	err = s.Keys(ctx, k.Key(""), func(key string) error {
-		if read++; read%sweepStride == 0 && !loop.Pause(ctx, time.Millisecond) {
+	err = s.Aged(ctx, k.Key(""), from, pass.Now.Add(-age), func(key string) error {
+		read++
+		if read%sweepStride == 0 && !loop.Pause(ctx, time.Millisecond) {
 			return ctx.Err()
 		}
-		id := key[len(k.Key("")):]
+		id, _ := k.ID(key)
 		doc, rev, err := k.Get(ctx, s, id)
 		if err != nil || !expired(id, doc) {
 			return unlessItemsOwn(err)
 		}
-		if group[key] = rev; len(group) < sweepGroup {
+		group[key] = rev
+		if len(group) < sweepGroup {
 			return nil
 		}
 		return flush()
 	})
-	if err == nil {
-		err = flush()
+	if unlessItemsOwn(err) == nil {
+		err = cmp.Or(flush(), err)
 	}
 	return deleted, err
 }

@@ -34,7 +34,7 @@ func TestASweepGroupsItsDeletesAndSparesWhatChangesMeanwhile(t *testing.T) {
 		all.Wait()
 
 		began := time.Now()
-		deleted, err := numbers.Sweep(t.Context(), slowDeletes{s}, func(id string, n *int) bool {
+		deleted, err := numbers.Sweep(t.Context(), slowDeletes{s}, store.Pass{Now: began.Add(1), Thorough: true}, 0, func(id string, n *int) bool {
 			if *n == 0 {
 				_, _, err := numbers.Update(t.Context(), s, id, func(*int) error { return nil })
 				require.NoError(t, err)

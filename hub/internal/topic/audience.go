@@ -1,51 +1,75 @@
 package topic
 
 import (
+	"encoding/json"
 	"slices"
+	"time"
 
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/hub/internal/cborpatch"
 )
 
 // sendsPerTurn keeps a crowd from holding a core for more than a fraction of a millisecond.
 const sendsPerTurn = 32
 
+// Events are a game's one-off values. They never change once they have been handed over.
+type Events = []json.RawMessage
+
 // Audience is the subscribers who see the same view. One goroutine owns it.
+// A subscriber is in the audience that took it last, and hears from no other.
 type Audience struct {
-	subs    []*Sub
-	view    []byte
-	yield   func() // if set, is called between turns
-	joining bool
+	subs  []*Sub
+	view  []byte
+	paths *cborpatch.Paths // nil until a subscriber on the compact subprotocol is sent a patch
+	yield func()           // set in a crowd's, and called between turns
 }
 
 // Show sends everybody the patch from the last view shown to this one, if they differ.
-func (a *Audience) Show(view []byte) { a.Answer(view, nil, 0) }
+func (a *Audience) Show(view []byte) { a.Answer(view, nil, nil, 0) }
 
-// Answer is Show that reports whether the patch answered request re of asker, which may be nil.
-func (a *Audience) Answer(view []byte, asker *Sub, re int64) (answered bool) {
+// Answer is Show with events, that reports whether the patch answered request re of asker, which may be nil.
+func (a *Audience) Answer(view []byte, events Events, asker *Sub, re int64) (answered bool) {
 	last := a.view
 	a.view = view
-	return len(a.subs) > 0 && a.Send(wire.AppendDiff(nil, last, view), func() []byte { return view }, asker, re)
+	return len(a.subs) > 0 && a.Send(Patch{Data: wire.AppendDiff(nil, last, view), Events: events}, func() []byte { return view }, asker, re)
 }
 
 // Restate sends everybody a whole view.
 func (a *Audience) Restate(view []byte) {
 	a.view = view
 	for _, sub := range a.subs {
-		sub.State(view)
+		sub.state(a, view)
 	}
 }
 
-// Send is Show for an owner that keeps the view itself, and has the patch, which
-// may be empty. It reports whether that answered request re of asker, which may be nil.
-func (a *Audience) Send(patch []byte, view func() []byte, asker *Sub, re int64) (answered bool) {
-	if len(patch) == 0 {
+// Patch is a change to a view.
+type Patch struct {
+	Data   []byte // may be empty
+	Events Events
+	Within time.Duration // how long it may wait for others
+}
+
+// Send is Answer for an owner that keeps the view itself, and has the patch.
+func (a *Audience) Send(patch Patch, view func() []byte, asker *Sub, re int64) (answered bool) {
+	if len(patch.Data) == 0 && len(patch.Events) == 0 {
 		return false
+	}
+	if len(patch.Data) == 0 {
+		patch.Data = []byte("{}")
+	}
+	m := message{kind: wire.TypePatch, data: patch.Data, events: patch.Events, within: patch.Within}
+	if slices.ContainsFunc(a.subs, (*Sub).compact) {
+		buffer := frames.Get().(*[]byte)
+		defer frames.Put(buffer)
+		a.encode(&m, buffer)
 	}
 	for i, sub := range a.subs {
 		if sub == asker {
-			answered = sub.Patch(patch, view, re)
+			answer := m
+			answer.re = re
+			answered = sub.deliver(a, &answer, view)
 		} else {
-			sub.Patch(patch, view, 0)
+			sub.deliver(a, &m, view)
 		}
 		if i%sendsPerTurn == sendsPerTurn-1 && a.yield != nil {
 			a.yield()
@@ -55,17 +79,18 @@ func (a *Audience) Send(patch []byte, view func() []byte, asker *Sub, re int64) 
 }
 
 // Add sends sub the last view shown, and from then on every patch. Adding it again resends the view.
-func (a *Audience) Add(sub *Sub) { a.Join(sub, func() []byte { return a.view }) }
+func (a *Audience) Add(sub *Sub) { a.Join(sub, a.view) }
 
-// Join is Add for a view that depends on who is in the audience. It calls
-// refresh for that view, while sub already counts but is sent no patch.
-func (a *Audience) Join(sub *Sub, refresh func() []byte) {
+// Join is Add for an owner that keeps the view itself.
+func (a *Audience) Join(sub *Sub, view []byte) {
+	sub.assign(a)
+	a.admit(sub, view)
+}
+
+func (a *Audience) admit(sub *Sub, view []byte) {
 	a.Remove(sub)
-	a.joining = true
-	view := refresh()
-	a.joining = false
 	a.subs = append(a.subs, sub)
-	sub.State(view)
+	sub.state(a, view)
 }
 
 // Remove stops sending to sub.
@@ -75,8 +100,8 @@ func (a *Audience) Remove(sub *Sub) {
 	}
 }
 
-// Empty reports whether nobody is in the audience.
-func (a *Audience) Empty() bool { return len(a.subs) == 0 && !a.joining }
+// Empty reports whether nobody is left.
+func (a *Audience) Empty() bool { return len(a.subs) == 0 }
 
 // Dismiss tells everybody that the topic is gone.
 func (a *Audience) Dismiss() {

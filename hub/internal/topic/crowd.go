@@ -1,8 +1,10 @@
 package topic
 
 import (
+	"slices"
 	"sync"
 
+	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 )
 
@@ -20,13 +22,14 @@ type Crowd struct {
 // crowdJob shows a view or, without one, changes the audience.
 type crowdJob struct {
 	view     []byte
+	events   Events
 	phase    string
 	change   func(*Audience)
 	restates bool // so no later view may go before it
 }
 
 // Show sends a view. It replaces an unsent one of the same phase, so that nobody misses, say, the end of a game.
-func (c *Crowd) Show(view []byte, phase string) {
+func (c *Crowd) Show(view []byte, events Events, phase string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for i := len(c.jobs) - 1; i >= 0; i-- {
@@ -36,11 +39,12 @@ func (c *Crowd) Show(view []byte, phase string) {
 			if job.phase != phase {
 				break
 			}
-			job.view = view
+			job.view, job.events = view, slices.Concat(job.events, events)
+			job.events = job.events[max(0, len(job.events)-engine.MaxEvents):]
 			return
 		}
 	}
-	c.push(crowdJob{view: view, phase: phase})
+	c.push(crowdJob{view: view, events: events, phase: phase})
 }
 
 // Restate sends everybody a whole view.
@@ -52,8 +56,9 @@ func (c *Crowd) Restate(view []byte) {
 
 // Add sends sub the last view shown, and then calls added.
 func (c *Crowd) Add(sub *Sub, added func()) {
+	sub.assign(&c.audience)
 	c.change(func(a *Audience) {
-		a.Add(sub)
+		a.admit(sub, a.view)
 		added()
 	})
 }
@@ -85,7 +90,7 @@ func (c *Crowd) run() {
 		c.audience.yield = yielder.Yield
 		for _, job := range jobs {
 			if job.view != nil {
-				c.audience.Show(job.view)
+				c.audience.Answer(job.view, job.events, nil, 0)
 			} else {
 				job.change(&c.audience)
 			}

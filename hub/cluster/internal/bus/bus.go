@@ -42,13 +42,15 @@ func (b *Bus[T]) Listen(receive func(from string, message *T), gap func(from str
 	heard := map[string]uint64{}
 	_, err := b.conn.Subscribe(b.subjects+b.self, func(m *nats.Msg) {
 		var e envelope[T]
-		if json.Unmarshal(m.Data, &e) != nil || e.Seq <= heard[e.From] { // one that was overtaken has been counted as lost
+		err := json.Unmarshal(m.Data, &e)
+		if err != nil || e.Seq <= heard[e.From] { // one that was overtaken has been counted as lost
 			return
 		}
 		if e.Seq > heard[e.From]+1 {
 			gap(e.From)
 		}
-		if heard[e.From] = e.Seq; e.Body != nil {
+		heard[e.From] = e.Seq
+		if e.Body != nil {
 			receive(e.From, e.Body)
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -34,7 +35,11 @@ type Bucket struct {
 	Reads, Writes atomic.Int64
 
 	downSince        atomic.Pointer[time.Time] // while requests reach no leader
+	appended         sync.Map                  // each key to its head, from an Append until another kind of write
+	full             atomic.Bool
+	format           int
 	conn             *nats.Conn
+	js               jetstream.JetStream
 	kv               jetstream.KeyValue
 	leader           nats.JetStreamContext
 	stream, subjects string
@@ -52,6 +57,8 @@ func (b *Bucket) try(ctx context.Context, request func(context.Context) error) e
 		switch outage := b.noteOutage(undelivered(err)); {
 		case conflict(err):
 			return store.ErrConflict
+		case full(err):
+			return fmt.Errorf("%w: %w", ErrFull, err)
 		case !Unanswered(err):
 			return err
 		case !undelivered(err) || outage > retryTime || !loop.Pause(ctx, retryEvery):
@@ -81,23 +88,17 @@ func (b *Bucket) write(ctx context.Context, request func(context.Context) (uint6
 		rev, err = request(ctx)
 		return err
 	})
+	if err == nil || errors.Is(err, ErrFull) {
+		b.full.Store(err != nil)
+	}
 	if b.Timed != nil {
 		b.Timed(time.Since(began))
 	}
 	return store.Rev(rev), err
 }
 
-// Get implements [store.Store]. It asks the leader: the client's own Get asks any replica, which may lack a write that was acknowledged.
-func (b *Bucket) Get(ctx context.Context, key string) ([]byte, store.Rev, error) {
-	last, err := b.last(ctx, key)
-	if err != nil {
-		return nil, 0, err
-	}
-	if Deletes(last.Header) {
-		return nil, 0, store.ErrNotFound
-	}
-	return last.Data, store.Rev(last.Sequence), nil
-}
+// Full reports whether a write has been refused for want of space, and none has succeeded since.
+func (b *Bucket) Full() bool { return b.full.Load() }
 
 // Written returns a key's revision, and when it was written by NATS's own clock.
 func (b *Bucket) Written(ctx context.Context, key string) (store.Rev, time.Time, error) {
@@ -127,6 +128,7 @@ func Deletes(header nats.Header) bool {
 
 // Put implements [store.Store].
 func (b *Bucket) Put(ctx context.Context, key string, value []byte, rev store.Rev) (store.Rev, error) {
+	b.appended.Delete(key)
 	next, err := b.write(ctx, func(ctx context.Context) (uint64, error) { return b.kv.Update(ctx, key, value, uint64(rev)) })
 	if rev != 0 || !errors.Is(err, store.ErrConflict) {
 		return next, err
@@ -147,21 +149,6 @@ func (b *Bucket) Put(ctx context.Context, key string, value []byte, rev store.Re
 func (b *Bucket) Set(ctx context.Context, key string, value []byte) error {
 	_, err := b.write(ctx, func(ctx context.Context) (uint64, error) { return b.kv.Put(ctx, key, value) })
 	return err
-}
-
-// Delete implements [store.Store]. With revision 0 it deletes whatever is there.
-func (b *Bucket) Delete(ctx context.Context, key string, rev store.Rev) error {
-	_, err := b.write(ctx, func(ctx context.Context) (uint64, error) {
-		return 0, b.kv.Purge(ctx, key, jetstream.LastRevision(uint64(rev)), jetstream.PurgeTTL(MarkerLife))
-	})
-	return err
-}
-
-// Drop removes every key with a prefix that ends in a dot. Watchers are not told.
-func (b *Bucket) Drop(ctx context.Context, prefix string) error {
-	return b.try(ctx, func(ctx context.Context) error {
-		return b.leader.PurgeStream(b.stream, &nats.StreamPurgeRequest{Subject: b.subjects + prefix + ">"}, nats.Context(ctx))
-	})
 }
 
 // Close implements [store.Store]. The connection is its owner's to close.

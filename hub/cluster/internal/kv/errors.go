@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -13,8 +14,20 @@ import (
 // ErrUnreachable is in the error of a request that NATS did not answer.
 var ErrUnreachable = errors.New("NATS is unreachable")
 
-// noPeers is JetStream's code while too few of its servers have come up.
-const noPeers = 10005
+// ErrFull is in the error of a write for which the server, the account or the bucket has no space.
+var ErrFull = errors.New("JetStream is full")
+
+var errGap = errors.New("a change was lost on its way")
+
+// JetStream's codes that the client has no name for.
+const (
+	accountFull  = 10002
+	noPeers      = 10005
+	notAvailable = 10008
+	serverFull   = 10023
+	notClustered = 10074
+	storeFailed  = 10077
+)
 
 func isAny(err error, targets ...error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
@@ -35,10 +48,14 @@ func conflict(err error) bool {
 	return code == jetstream.JSErrCodeStreamWrongLastSequence || code == jetstream.JSErrCodeStreamWrongLastSequenceConstant
 }
 
+func full(err error) bool {
+	_, code := apiError(err)
+	return code == accountFull || code == serverFull || (code == storeFailed && strings.Contains(err.Error(), "maximum"))
+}
+
 // undelivered reports whether a request reached no leader, and so has had no effect.
 // A NATS server that has yet to hear of a new bucket answers that there is none.
 func undelivered(err error) bool {
-	const notAvailable = 10008
 	_, code := apiError(err)
 	return code == notAvailable || code == jetstream.JSErrCodeStreamNotFound ||
 		isAny(err, nats.ErrNoResponders, jetstream.ErrNoStreamResponse, nats.ErrConnectionReconnecting, nats.ErrReconnectBufExceeded)
@@ -46,7 +63,7 @@ func undelivered(err error) bool {
 
 // Unanswered reports whether an error means only that NATS is down, or between leaders.
 func Unanswered(err error) bool {
-	status, code := apiError(err)
-	return undelivered(err) || code == noPeers || status == http.StatusServiceUnavailable ||
+	status, _ := apiError(err)
+	return undelivered(err) || status == http.StatusServiceUnavailable ||
 		isAny(err, context.DeadlineExceeded, nats.ErrTimeout, nats.ErrDisconnected)
 }

@@ -27,6 +27,8 @@ var errUnsure = errors.New("this node cannot renew its own lease")
 type peer struct {
 	rev      store.Rev
 	heardAt  int // how many renewals this node had made by then
+	socket   socket
+	doubted  bool
 	dead     bool
 	departed bool // so that a late renewal does not bring it back
 	listings map[string]wire.Listing
@@ -68,18 +70,36 @@ func (l *Leases) hear(node string, value []byte, rev store.Rev) {
 	}
 	heard := &peer{rev: rev}
 	if doc, err := documents.Decode(value); err == nil { // a later format still shows that the node lives
-		heard.listings = doc.Listings
+		heard.listings, heard.socket, heard.dead = doc.Listings, doc.Socket, doc.Ended
 	}
 	l.mu.Lock()
 	before := l.peers[node]
 	fresh := before == nil || (rev > before.rev && !before.departed)
-	changed := fresh && (before == nil || before.dead || !maps.Equal(before.listings, heard.listings))
-	if heard.heardAt = l.renewals; fresh {
+	lived := before != nil && !before.dead
+	doubted := lived && before.doubted
+	changed := fresh && (!lived || heard.dead || !maps.Equal(before.listings, heard.listings))
+	heard.heardAt = l.renewals
+	if fresh {
 		l.peers[node] = heard
 	}
 	l.mu.Unlock()
+	if fresh && lived && heard.dead {
+		l.events.Died(node)
+	} else if fresh && doubted {
+		l.events.Doubted(node, false)
+	}
 	if changed {
 		l.events.Changed()
+	}
+}
+
+// doubt holds until the node's next renewal.
+func (l *Leases) doubt(node string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if p := l.peers[node]; p != nil && !p.dead && !p.doubted {
+		p.doubted = true
+		l.events.Doubted(node, true) // under the lock, or it could come after the word of that renewal
 	}
 }
 
@@ -100,7 +120,7 @@ func (l *Leases) backdate(ctx context.Context) {
 	}
 }
 
-// judge buries the nodes that have been silent for too long.
+// judge doubts the nodes that have missed a renewal and do not answer, and buries those that have been silent for too long.
 func (l *Leases) judge(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, renewEvery/2)
 	defer cancel()
@@ -108,15 +128,22 @@ func (l *Leases) judge(ctx context.Context) {
 	var suspects []string
 	l.mu.Lock()
 	for node, p := range l.peers {
-		if !p.dead && silent(p) {
+		switch {
+		case !p.dead && silent(p):
 			suspects = append(suspects, node)
-		} else if p.dead && l.renewals-p.heardAt >= forgetAfter {
+		case p.dead && l.renewals-p.heardAt >= forgetAfter:
 			delete(l.peers, node)
+		case !p.dead && !p.doubted && l.renewals-p.heardAt >= doubtAfter:
+			l.renewer.Go(func(ctx context.Context) {
+				if err := l.probe(ctx, node); errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) {
+					l.doubt(node)
+				}
+			})
 		}
 	}
 	l.mu.Unlock()
 	for _, node := range suspects {
-		if l.lookUp(ctx, node) == nil {
+		if err := l.lookUp(ctx, node); err == nil {
 			l.bury(node, silent)
 		}
 	}
@@ -145,11 +172,18 @@ func (l *Leases) Vacant(ctx context.Context, owner string) (bool, error) {
 	if l.Tenure() == 0 {
 		return false, errUnsure
 	}
-	if owner == "" {
+	if owner == "" || l.hasDeparted(owner) {
 		return true, nil
 	}
 	err := l.lookUp(ctx, owner) // it may have started, or come back, a moment ago
 	return !l.Alive(owner), err
+}
+
+func (l *Leases) hasDeparted(node string) bool {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	p := l.peers[node]
+	return p != nil && p.departed
 }
 
 // Alive reports whether a node holds a lease, as far as this one has heard.

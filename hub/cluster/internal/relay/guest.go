@@ -2,11 +2,10 @@ package relay
 
 import (
 	"bytes"
-	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
@@ -19,14 +18,14 @@ type guest struct {
 	visitors   map[string]*visitor // guarded by the host's mutex
 
 	mu            sync.Mutex
-	spectatorsSaw []byte
+	spectatorsSaw topic.Relayed
 	moved         atomic.Bool
 }
 
 // visitor is a player who watches on the guest's node, in any number of tabs.
 type visitor struct {
-	sub  *topic.Sub
-	door atomic.Pointer[room.Door] // set once the room has let them in
+	sub     *topic.Sub
+	handler atomic.Pointer[topic.Handler] // set once the room has let them in
 }
 
 func (g *guest) send(m *Message) {
@@ -35,32 +34,42 @@ func (g *guest) send(m *Message) {
 }
 
 func (g *guest) sendMoved() {
-	if !g.moved.Swap(true) {
+	told := g.moved.Swap(true)
+	if !told {
 		g.send(&Message{Kind: kindMoved})
 	}
 }
 
 // subscribe returns a subscription that sends a seat's views for its player, and the spectators' once for them all.
+// The mirror learns from these who has a seat, which can change at any time.
 func (g *guest) subscribe(player string) *topic.Sub {
-	seated := slices.Contains(g.seats, player)
-	return topic.Relay(func(view []byte, call int64) {
+	spectating := false
+	return topic.Relay(func(r topic.Relayed) {
 		switch {
-		case view == nil:
+		case r.View == nil:
 			g.sendMoved()
-		case seated:
-			g.send(&Message{Kind: kindView, Player: player, Call: call, View: view})
+			return
+		case r.Seated:
+			g.send(&Message{Kind: kindView, Player: player, Call: r.Re, View: r.View, Events: r.Events})
+		case spectating:
+			g.showSpectators(r)
 		default:
-			g.showSpectators(view)
+			g.showSpectators(r)
+			g.send(&Message{Kind: kindUnseated, Player: player})
 		}
+		spectating = !r.Seated
 	})
 }
 
-func (g *guest) showSpectators(view []byte) {
+// showSpectators is called with each view for each spectator in turn.
+func (g *guest) showSpectators(r topic.Relayed) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if !bytes.Equal(view, g.spectatorsSaw) {
-		g.spectatorsSaw = view
-		g.send(&Message{Kind: kindView, View: view})
+	last := g.spectatorsSaw
+	newEvents := len(r.Events) > 0 && (len(last.Events) == 0 || &r.Events[0] != &last.Events[0])
+	if newEvents || !bytes.Equal(r.View, last.View) {
+		g.spectatorsSaw = r
+		g.send(&Message{Kind: kindView, View: r.View, Events: r.Events})
 	}
 }
 
@@ -71,10 +80,10 @@ func (g *guest) watch(player string, call int64) {
 		v = &visitor{sub: g.subscribe(player)}
 		g.visitors[player] = v
 	}
-	request := &room.Request{Op: room.Watch, Player: player, Sub: v.sub}
+	request := &topic.Request{Op: op.Watch, Player: player, Sub: v.sub}
 	request.Done = func(_ bool, err error) {
 		if err == nil {
-			v.door.Store(&request.Room)
+			v.handler.Store(&request.Handler)
 		}
 		if call != 0 {
 			g.send(&Message{Kind: kindAnswer, Call: call, Fault: faultOf(err)})
@@ -88,7 +97,7 @@ func (g *guest) watch(player string, call int64) {
 func (g *guest) unwatch(player string) {
 	if v := g.visitors[player]; v != nil {
 		delete(g.visitors, player)
-		g.host.rooms.Send(g.room, &room.Request{Op: room.Unwatch, Player: player, Sub: v.sub})
+		g.host.rooms.Send(g.room, &topic.Request{Op: op.Unwatch, Player: player, Sub: v.sub})
 	}
 }
 
@@ -100,9 +109,9 @@ func (g *guest) unwatchAll() {
 
 func (g *guest) request(m *Message) {
 	switch m.Op {
-	case room.Watch:
+	case op.Watch:
 		g.watch(m.Player, m.Call)
-	case room.Unwatch:
+	case op.Unwatch:
 		g.unwatch(m.Player)
 	default:
 		g.play(m)
@@ -110,20 +119,19 @@ func (g *guest) request(m *Message) {
 }
 
 func (g *guest) play(m *Message) {
-	request := &room.Request{Op: m.Op, Player: m.Player, Re: m.Call, Move: m.Move, Args: m.Args}
-	answer := &Message{Kind: kindAnswer, Call: m.Call}
-	if m.Op == room.Leave { // whose answer holds more than a view can
-		request.Re, answer.Summary = 0, &request.Summary
+	request := &topic.Request{Op: m.Op, Player: m.Player, Re: m.Call, Details: m.Details}
+	if m.Op == op.Leave || m.Op == op.Join { // whose answer holds more than a view can
+		request.Re = 0
 	}
 	request.Done = func(answered bool, err error) {
-		if answer.Fault = faultOf(err); !answered || request.Re == 0 {
-			g.send(answer)
+		if !answered || request.Re == 0 {
+			g.send(&Message{Kind: kindAnswer, Call: m.Call, Fault: faultOf(err), Reply: request.Reply})
 		}
 	}
 	if v := g.visitors[m.Player]; v != nil && m.Watching {
 		request.Sub = v.sub
-		if door := v.door.Load(); door != nil {
-			(*door).Post(request)
+		if handler := v.handler.Load(); handler != nil {
+			(*handler).Post(request)
 			return
 		}
 	}

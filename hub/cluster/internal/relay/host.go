@@ -3,14 +3,16 @@ package relay
 import (
 	"sync"
 
-	"github.com/throwdown-games/throwdown/hub/internal/directory"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
 // host is the owner's side of the links to this node's rooms.
 type host struct {
 	relay *Relay
-	rooms *directory.Directory
+	rooms backend.Rooms
 
 	mu     sync.Mutex
 	guests map[string]map[string]*guest // by room and node
@@ -25,12 +27,13 @@ func (h *host) receive(from string, m *Message) {
 		h.attach(from, m, g)
 	case g == nil || g.link != m.Link:
 		if m.Call != 0 {
-			h.relay.send(from, &Message{Kind: kindAnswer, Room: m.Room, Link: m.Link, Call: m.Call, Fault: faultOf(room.ErrMoved)})
+			h.relay.send(from, &Message{Kind: kindAnswer, Room: m.Room, Link: m.Link, Call: m.Call, Fault: faultOf(core.ErrMoved)})
 		}
 	case m.Kind == kindDetach:
 		h.remove(g)
 	default:
-		if g.request(m); m.Op == room.Watch || m.Op == room.Unwatch {
+		g.request(m)
+		if m.Op == op.Watch || m.Op == op.Unwatch {
 			h.followPlayer(m.Room)
 		}
 	}
@@ -58,7 +61,8 @@ func (h *host) attach(from string, m *Message, earlier *guest) {
 
 func (h *host) remove(g *guest) {
 	g.unwatchAll()
-	if delete(h.guests[g.room], g.node); len(h.guests[g.room]) == 0 {
+	delete(h.guests[g.room], g.node)
+	if len(h.guests[g.room]) == 0 {
 		delete(h.guests, g.room)
 	}
 	h.followPlayer(g.room)
@@ -87,7 +91,7 @@ func (h *host) followPlayer(roomID string) {
 		}
 		// Not this node's guest: after a move, another's link may come first, and the room would go back and forth.
 		if m := h.relay.mirror(roomID); m == nil || !m.playing.Load() {
-			h.rooms.Send(roomID, &room.Request{Op: room.HandOver, Successor: node})
+			h.rooms.Send(roomID, &topic.Request{Op: op.HandOver, Details: op.Details{Subject: node}})
 		}
 		return
 	}

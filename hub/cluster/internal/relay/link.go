@@ -1,13 +1,15 @@
 package relay
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"slices"
 	"time"
 
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
 // The pause between attempts at a link doubles from the shortest. A room that is on the move is worth asking for more often than a store that is down.
@@ -54,10 +56,10 @@ func (m *mirror) cut() {
 	sent := m.sent
 	m.sent = nil
 	for _, c := range sent {
-		if c.Op == room.Watch {
+		if c.Op == op.Watch {
 			m.waiting = append(m.waiting, c)
 		} else {
-			m.refuse(c, errOutOfReach)
+			m.refuse(c, topic.ErrOutOfReach)
 		}
 	}
 }
@@ -91,32 +93,28 @@ func (m *mirror) maintain(now time.Time) {
 	}
 	if m.state == unlinked && !m.retryAt.After(now) {
 		m.state, m.retryAt = locating, time.Time{}
-		go m.locate()
+		m.relay.locators.Go(m.locate)
 	}
 }
 
 // locate runs beside the loop.
-func (m *mirror) locate() {
+func (m *mirror) locate(ctx context.Context) {
 	r, former := m.relay, ""
 	r.locating <- struct{}{}
 	defer func() { <-r.locating }()
-	owner, summary, claimed, err := room.Locate(r.env.Context, r.env, m.id, func(owner string) (bool, error) {
+	placed, err := r.host.rooms.Claim(m.id, func(owner string) (bool, error) {
 		former = owner
-		return r.leases.Vacant(r.env.Context, owner)
+		return r.leases.Vacant(ctx, owner)
 	})
-	if claimed && former != "" {
+	if placed.Claimed && former != "" {
 		r.Takeovers.Add(1)
 		r.bus.Send(former, &Message{Kind: kindTaken, Room: m.id})
-	}
-	var seats []string
-	for _, seat := range summary.Seats {
-		seats = append(seats, seat.Player)
 	}
 	m.inbox.Post(func() {
 		if err != nil {
 			m.lost(err)
 		} else {
-			m.attach(owner, seats)
+			m.attach(placed.Owner, placed.Players)
 		}
 	})
 }

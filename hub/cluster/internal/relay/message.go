@@ -6,7 +6,8 @@ import (
 	"fmt"
 
 	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -23,15 +24,15 @@ type Message struct {
 	Players []string `json:"players,omitempty"`
 
 	// Player makes a request, or is the one whom a view is for. The spectators' view has none.
-	Player   string          `json:"player,omitempty"`
-	Op       room.Op         `json:"op,omitempty"`
-	Watching bool            `json:"watching,omitempty"`
-	Move     string          `json:"move,omitempty"`
-	Args     json.RawMessage `json:"args,omitempty"`
+	Player   string `json:"player,omitempty"`
+	Op       op.Op  `json:"op,omitempty"`
+	Watching bool   `json:"watching,omitempty"`
+	op.Details
 
-	View    json.RawMessage `json:"view,omitempty"`
-	Fault   *fault          `json:"fault,omitempty"`
-	Summary *room.Summary   `json:"summary,omitempty"`
+	View   json.RawMessage   `json:"view,omitempty"`
+	Events []json.RawMessage `json:"events,omitempty"`
+	Fault  *fault            `json:"fault,omitempty"`
+	Reply  json.RawMessage   `json:"summary,omitempty"`
 }
 
 // The kinds of message.
@@ -43,11 +44,12 @@ const (
 	kindTaken   = "taken" // the sender has made itself the owner
 
 	// To a mirror.
-	kindView   = "view" // whole, so that any one of them repairs a mirror
-	kindAnswer = "answer"
-	kindMoved  = "moved" // look for the owner again
-	kindReset  = "reset" // all of the receiver's links to the sender are gone
-	kindBye    = "bye"   // the sender has left, and the requests that it has not answered had no effect
+	kindView     = "view"     // whole, so that any one of them repairs a mirror
+	kindUnseated = "unseated" // the Player is shown the spectators' view from here on
+	kindAnswer   = "answer"
+	kindMoved    = "moved" // look for the owner again
+	kindReset    = "reset" // all of the receiver's links to the sender are gone
+	kindBye      = "bye"   // the sender has left, and the requests that it has not answered had no effect
 )
 
 // fault is an error between nodes.
@@ -57,14 +59,14 @@ type fault struct {
 	Message string    `json:"message"`
 }
 
-var causes = map[string]error{"moved": room.ErrMoved, "missing": store.ErrNotFound, "damaged": store.ErrDamaged}
+var causes = map[string]error{"moved": core.ErrMoved, "missing": store.ErrNotFound, "damaged": store.ErrDamaged}
 
 func faultOf(err error) *fault {
 	if err == nil {
 		return nil
 	}
-	if errors.Is(err, room.ErrStopped) { // its next owner will take the request
-		err = room.ErrMoved
+	if errors.Is(err, core.ErrStopped) { // its next owner will take the request
+		err = core.ErrMoved
 	}
 	if refusal, is := errors.AsType[*wire.Error](err); is {
 		return &fault{Code: refusal.Code, Message: refusal.Message}

@@ -6,16 +6,15 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
+	"github.com/throwdown-games/throwdown/hub/internal/when"
 )
 
 // callTime outlasts the takeover of a dead node's room.
 const callTime = 10 * time.Second
-
-var errOutOfReach = wire.ErrUnavailable.Errorf("This game is out of reach at the moment. Try again.")
 
 // mirror stands for a room on a node whose connections use it. It is a loop, and waits for nothing but its inbox.
 type mirror struct {
@@ -35,7 +34,7 @@ type mirror struct {
 
 // call is a request that the room's owner has to answer.
 type call struct {
-	*room.Request
+	*topic.Request
 	id       int64
 	deadline time.Time
 }
@@ -43,35 +42,37 @@ type call struct {
 func newMirror(r *Relay, id string) *mirror {
 	m := &mirror{relay: r, id: id, watchers: watchers{
 		subs: map[*topic.Sub]*watcher{}, tabs: map[string]int{}, seated: map[string]*topic.Audience{}, restated: map[string]bool{},
+		views: map[string][]byte{},
 	}}
-	m.inbox = loop.NewInbox(r.crew, m.turn, m.end)
+	m.inbox = loop.NewInbox(r.pool, m.turn, m.end)
 	m.alarm.Ring = func() { m.inbox.Post(func() { m.alarm.Set(time.Time{}) }) }
 	return m
 }
 
-// Post implements [room.Door].
-func (m *mirror) Post(request *room.Request) {
-	if !m.take(request) {
-		request.Refuse(room.ErrStopped)
+// Post implements [topic.Handler].
+func (m *mirror) Post(request *topic.Request) {
+	taken := m.take(request)
+	if !taken {
+		request.Refuse(core.ErrStopped)
 	}
 }
 
-func (m *mirror) take(request *room.Request) bool {
-	request.Room = m
+func (m *mirror) take(request *topic.Request) bool {
+	request.Handler = m
 	return m.inbox.Post(func() { m.serve(request) })
 }
 
-func (m *mirror) serve(request *room.Request) {
+func (m *mirror) serve(request *topic.Request) {
 	switch {
-	case request.Op == room.Unwatch && request.Sub != nil:
+	case request.Op == op.Unwatch && request.Sub != nil:
 		m.forget(request.Sub)
 		request.Finish(false, nil)
 	case m.relay.withdrawn.Load():
-		request.Refuse(room.ErrStopped)
+		request.Refuse(core.ErrStopped)
 	case m.relay.leases.Tenure() == 0:
-		request.Refuse(errOutOfReach)
+		request.Refuse(topic.ErrOutOfReach)
 	default:
-		if request.Op == room.Watch {
+		if request.Op == op.Watch {
 			m.expect(request.Sub, request.Player)
 		}
 		m.waiting = append(m.waiting, &call{request, m.relay.lastID.Add(1), time.Now().Add(callTime)})
@@ -94,7 +95,7 @@ func (m *mirror) turn(jobs []func()) {
 	}
 	wake := m.retryAt
 	for _, c := range slices.Concat(m.sent, m.waiting) {
-		wake = loop.Earliest(wake, c.deadline)
+		wake = when.Earliest(wake, c.deadline)
 	}
 	m.alarm.Set(wake)
 }
@@ -107,13 +108,13 @@ func (m *mirror) end() {
 }
 
 func (m *mirror) expire(now time.Time) {
-	overdue := func(c *call) bool { return loop.Due(c.deadline, now) }
+	overdue := func(c *call) bool { return when.Due(c.deadline, now) }
 	if slices.ContainsFunc(m.sent, overdue) {
 		m.cut()
 	}
 	m.waiting = slices.DeleteFunc(m.waiting, func(c *call) bool {
 		if overdue(c) {
-			m.refuse(c, errOutOfReach)
+			m.refuse(c, topic.ErrOutOfReach)
 		}
 		return overdue(c)
 	})
@@ -123,17 +124,17 @@ func (m *mirror) expire(now time.Time) {
 func (m *mirror) dispatch() {
 	if m.state != linked {
 		if m.relay.withdrawn.Load() {
-			m.refuseWaiting(room.ErrStopped)
+			m.refuseWaiting(core.ErrStopped)
 		}
 		return
 	}
 	for _, c := range m.waiting {
-		if c.Op == room.Unwatch { // of a room that is not watched, which asks only whether it exists
+		if c.Op == op.Unwatch { // of a room that is not watched, which asks only whether it exists
 			c.Finish(false, nil)
 			continue
 		}
 		m.sent = append(m.sent, c)
-		m.send(&Message{Kind: kindRequest, Call: c.id, Op: c.Op, Player: c.Player, Watching: c.Sub != nil, Move: c.Move, Args: c.Args})
+		m.send(&Message{Kind: kindRequest, Call: c.id, Op: c.Op, Player: c.Player, Watching: c.Sub != nil, Details: c.Details})
 	}
 	m.waiting = nil
 }
@@ -152,7 +153,9 @@ func (m *mirror) receive(message *Message) {
 		m.state = draining
 	case message.Kind == kindView:
 		m.pause = 0
-		m.show(message.Player, message.View, c)
+		m.show(message, c)
+	case message.Kind == kindUnseated:
+		m.unseat(message.Player)
 	case c != nil:
 		m.answer(c, message)
 	}
@@ -160,22 +163,20 @@ func (m *mirror) receive(message *Message) {
 
 func (m *mirror) answer(c *call, message *Message) {
 	switch err := message.Fault.err(); {
-	case errors.Is(err, room.ErrMoved): // it had no effect, so the next owner can have it
+	case errors.Is(err, core.ErrMoved): // it had no effect, so the next owner can have it
 		m.state, m.waiting = draining, append(m.waiting, c)
 	case err != nil:
 		m.refuse(c, err)
-	case c.Op == room.Watch:
+	case c.Op == op.Watch:
 		m.admit(c)
 	default:
-		if message.Summary != nil {
-			c.Summary = *message.Summary
-		}
+		c.Reply = message.Reply
 		c.Finish(false, nil)
 	}
 }
 
 func (m *mirror) refuse(c *call, err error) {
-	if w := m.subs[c.Sub]; c.Op == room.Watch && w != nil && !w.admitted {
+	if w := m.subs[c.Sub]; c.Op == op.Watch && w != nil && !w.admitted {
 		m.forget(c.Sub)
 	}
 	c.Refuse(err)

@@ -14,9 +14,10 @@ import (
 
 	"github.com/throwdown-games/throwdown/hub/cluster/internal/bus"
 	"github.com/throwdown-games/throwdown/hub/cluster/internal/lease"
-	"github.com/throwdown-games/throwdown/hub/internal/directory"
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/room/core"
+	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
 // maxLocating keeps the takeover of a large node within what NATS will queue.
@@ -27,13 +28,13 @@ type Relay struct {
 	// Takeovers counts the rooms that this node has taken from dead or departed ones.
 	Takeovers atomic.Int64
 
-	env       *room.Env
 	leases    *lease.Leases
 	bus       *bus.Bus[Message]
 	host      host
-	crew      *loop.Crew
+	pool      *loop.Pool
 	locating  chan struct{} // a place for each mirror that is reading the store
-	lastID    atomic.Int64  // of links and calls
+	locators  *loop.Group
+	lastID    atomic.Int64 // of links and calls
 	withdrawn atomic.Bool
 
 	mu      sync.Mutex
@@ -42,14 +43,14 @@ type Relay struct {
 }
 
 // New returns a relay, to which the caller passes what the bus receives.
-func New(env *room.Env, rooms *directory.Directory, leases *lease.Leases, b *bus.Bus[Message]) *Relay {
-	r := &Relay{env: env, leases: leases, bus: b, crew: loop.NewCrew(), locating: make(chan struct{}, maxLocating), mirrors: map[string]*mirror{}}
+func New(rooms backend.Rooms, leases *lease.Leases, b *bus.Bus[Message]) *Relay {
+	r := &Relay{leases: leases, bus: b, pool: loop.NewPool(), locators: loop.NewGroup(), locating: make(chan struct{}, maxLocating), mirrors: map[string]*mirror{}}
 	r.host = host{relay: r, rooms: rooms, guests: map[string]map[string]*guest{}}
 	return r
 }
 
 // Send hands a connection's request to a room.
-func (r *Relay) Send(roomID string, request *room.Request) {
+func (r *Relay) Send(roomID string, request *topic.Request) {
 	r.mu.Lock()
 	m := r.mirrors[roomID]
 	if m == nil && r.mirrors != nil {
@@ -60,7 +61,7 @@ func (r *Relay) Send(roomID string, request *room.Request) {
 	taken := m != nil && m.take(request) // under the lock, so that the mirror cannot retire first
 	r.mu.Unlock()
 	if !taken {
-		request.Refuse(room.ErrStopped)
+		request.Refuse(core.ErrStopped)
 	}
 }
 
@@ -68,7 +69,8 @@ func (r *Relay) Send(roomID string, request *room.Request) {
 func (r *Relay) retire(m *mirror) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if m.inbox.CloseAt(m.inbox.Mark()) && r.mirrors[m.id] == m {
+	closed := m.inbox.CloseIfEmpty()
+	if closed && r.mirrors[m.id] == m {
 		delete(r.mirrors, m.id)
 	}
 }
@@ -101,10 +103,8 @@ func (r *Relay) Receive(from string, message *Message) {
 	case kindAttach, kindDetach, kindRequest:
 		r.host.receive(from, message)
 	case kindTaken:
-		for _, taken := range r.host.rooms.Live(message.Room) {
-			taken.Verify()
-		}
-	case kindView, kindAnswer, kindMoved:
+		r.host.rooms.Verify(message.Room)
+	case kindView, kindUnseated, kindAnswer, kindMoved:
 		if m := r.mirror(message.Room); m != nil {
 			m.inbox.Post(func() { m.receive(message) })
 		}
@@ -112,6 +112,7 @@ func (r *Relay) Receive(from string, message *Message) {
 		r.relinkFrom(from, (*mirror).cut)
 	case kindBye:
 		r.leases.Departed(from)
+		r.Stall(from, true)
 		r.host.dismiss(from)
 		r.relinkFrom(from, (*mirror).recall)
 	}
@@ -134,7 +135,11 @@ func (r *Relay) relinkFrom(node string, unlink func(*mirror)) {
 // Lapsed stops waiting for answers from other nodes, since this one is out of touch.
 func (r *Relay) Lapsed() {
 	r.tellMirrors(func(m *mirror) {
-		if len(m.sent) > 0 && m.owner != r.leases.Node() {
+		if m.owner == r.leases.Node() {
+			return
+		}
+		m.setStalled(true) // until the links are made again, as they are after every lapse
+		if len(m.sent) > 0 {
 			m.cut()
 		}
 	})
@@ -162,6 +167,7 @@ func (r *Relay) Close() {
 	}
 	r.mirrors = nil
 	r.mu.Unlock()
+	r.locators.Stop()
 	r.loops.Wait()
-	r.crew.Dismiss()
+	r.pool.Close()
 }

@@ -2,9 +2,8 @@ package relay
 
 import (
 	"encoding/json"
-	"slices"
 
-	"github.com/throwdown-games/throwdown/hub/internal/room"
+	"github.com/throwdown-games/throwdown/hub/internal/op"
 	"github.com/throwdown-games/throwdown/hub/internal/topic"
 )
 
@@ -16,6 +15,9 @@ type watchers struct {
 	crowd  topic.Crowd
 	// restated has the audiences that have had a view on this link: a player's id, or "" for the spectators.
 	restated map[string]bool
+	// views has the last that the owner sent for each of those.
+	views   map[string][]byte
+	stalled bool
 }
 
 type watcher struct {
@@ -35,11 +37,11 @@ func (m *mirror) expect(sub *topic.Sub, player string) {
 // admit answers a watch, for which the owner has sent the view before its answer.
 func (m *mirror) admit(c *call) {
 	m.subs[c.Sub].admitted = true
-	if !slices.Contains(m.seats, c.Player) {
+	if m.seated[c.Player] == nil {
 		m.crowd.Add(c.Sub, func() { c.Finish(false, nil) })
 		return
 	}
-	m.audienceOf(c.Player).Add(c.Sub)
+	m.seated[c.Player].Add(c.Sub)
 	c.Finish(false, nil)
 }
 
@@ -54,41 +56,73 @@ func (m *mirror) forget(sub *topic.Sub) {
 	} else if w.admitted {
 		m.crowd.Remove(sub)
 	}
-	if m.tabs[w.player]--; m.tabs[w.player] > 0 {
+	m.tabs[w.player]--
+	if m.tabs[w.player] > 0 {
 		return
 	}
 	delete(m.tabs, w.player)
-	if m.notePlaying(); m.owner != "" {
-		m.send(&Message{Kind: kindRequest, Op: room.Unwatch, Player: w.player})
+	delete(m.seated, w.player)
+	delete(m.views, w.player)
+	m.notePlaying()
+	if m.owner != "" {
+		m.send(&Message{Kind: kindRequest, Op: op.Unwatch, Player: w.player})
 	}
 }
 
 func (m *mirror) notePlaying() { m.playing.Store(len(m.seats) > 0 && m.tabs[m.seats[0]] > 0) }
 
-func (m *mirror) audienceOf(player string) *topic.Audience {
-	if m.seated[player] == nil {
-		m.seated[player] = &topic.Audience{}
+// seat moves a player's watchers from the crowd to an audience of their own, which starts from view.
+func (m *mirror) seat(player string, view []byte) {
+	audience := &topic.Audience{}
+	audience.Restate(view)
+	m.seated[player] = audience
+	for sub, w := range m.subs {
+		if w.player == player && w.admitted {
+			m.crowd.Remove(sub)
+			audience.Add(sub)
+		}
 	}
-	return m.seated[player]
+}
+
+func (m *mirror) unseat(player string) {
+	if m.seated[player] == nil {
+		return
+	}
+	delete(m.seated, player)
+	delete(m.views, player)
+	for sub, w := range m.subs {
+		if w.player == player && w.admitted {
+			m.crowd.Add(sub, func() {})
+		}
+	}
 }
 
 // show sends a view to one player or, if there is none, to the spectators. It answers c, unless that is nil.
 // The first on each link goes out as a state, since the game may not be where the last link left it.
-func (m *mirror) show(player string, view []byte, c *call) {
+func (m *mirror) show(message *Message, c *call) {
+	player, view := message.Player, message.View
 	fresh, answered := !m.restated[player], false
-	switch m.restated[player] = true; {
+	m.restated[player] = true
+	m.setStalled(false)
+	if player == "" || m.tabs[player] > 0 {
+		m.views[player] = view
+	}
+	switch {
 	case player == "" && fresh:
 		m.crowd.Restate(view)
 	case player == "":
 		var phase struct{ Status string }
 		_ = json.Unmarshal(view, &phase) // a room has encoded it
-		m.crowd.Show(view, phase.Status)
+		m.crowd.Show(view, message.Events, phase.Status)
+	case m.tabs[player] == 0:
+	case m.seated[player] == nil:
+		m.seat(player, view)
 	case fresh:
-		m.audienceOf(player).Restate(view)
+		m.seated[player].Restate(view)
 	case c == nil:
-		m.audienceOf(player).Show(view)
+		m.seated[player].Answer(view, message.Events, nil, 0)
 	default:
-		answered = m.audienceOf(player).Answer(view, c.Sub, c.Re)
+		answered = m.seated[player].Answer(view, message.Events, c.Sub, c.Re)
 	}
 	if c != nil {
 		c.Finish(answered, nil)

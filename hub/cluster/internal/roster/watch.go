@@ -2,12 +2,12 @@ package roster
 
 import (
 	"context"
+	"log/slog"
 	"strings"
 	"time"
 
-	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/throwdown-games/throwdown/hub/internal/directory"
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 )
 
@@ -16,19 +16,24 @@ const KeptFor = 5 * time.Minute
 
 // Watch keeps the copy up to date until ctx ends. It calls changed after each
 // change to it, and other with each of the bucket's values that is no presence.
-func (r *Roster) Watch(ctx context.Context, changed func(), other func(jetstream.KeyValueEntry)) {
+func (r *Roster) Watch(ctx context.Context, log *slog.Logger, changed func(), other func(*kv.Entry)) {
 	for ctx.Err() == nil {
-		if !r.watchOnce(ctx, changed, other) {
+		loaded, err := r.watchOnce(ctx, changed, other)
+		switch {
+		case err == nil:
+		case loaded:
+			log.Warn("lost the watch on who is online, so the lobby and the queue may be stale", "error", err)
+		default:
 			loop.Pause(ctx, time.Second)
 		}
 	}
 }
 
-// Rewatch reads the bucket afresh. After a change of server, NATS takes ten seconds to notice that a watch is dead.
+// Rewatch reads the bucket afresh.
 func (r *Roster) Rewatch() { loop.Signal(r.rewatch) }
 
-// watchOnce reports whether it was told to end.
-func (r *Roster) watchOnce(ctx context.Context, changed func(), other func(jetstream.KeyValueEntry)) bool {
+// watchOnce returns no error if it was told to end.
+func (r *Roster) watchOnce(ctx context.Context, changed func(), other func(*kv.Entry)) (loaded bool, _ error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -38,14 +43,14 @@ func (r *Roster) watchOnce(ctx context.Context, changed func(), other func(jetst
 		case <-ctx.Done():
 		}
 	}()
-	loading := table{}
-	_ = r.bucket.Watch(ctx, "", func(e jetstream.KeyValueEntry) error {
+	loading := backend.Roster{}
+	err := r.bucket.Watch(ctx, func(e *kv.Entry) {
 		switch {
 		case e == nil:
 			r.replaceOthers(loading)
 			loading = nil
 			changed()
-		case !strings.HasPrefix(e.Key(), presences.Name+"."):
+		case !strings.HasPrefix(e.Key, presences.Name+"."):
 			other(e)
 		case loading != nil:
 			r.apply(loading, e)
@@ -55,29 +60,31 @@ func (r *Roster) watchOnce(ctx context.Context, changed func(), other func(jetst
 			r.mu.Unlock()
 			changed()
 		}
-		return nil
 	})
-	return ctx.Err() != nil
+	if ctx.Err() != nil {
+		err = nil
+	}
+	return loading == nil, err
 }
 
-func (r *Roster) apply(to table, e jetstream.KeyValueEntry) {
-	node, player, _ := strings.Cut(strings.TrimPrefix(e.Key(), presences.Name+"."), ".")
+func (r *Roster) apply(to backend.Roster, e *kv.Entry) {
+	node, player, _ := strings.Cut(strings.TrimPrefix(e.Key, presences.Name+"."), ".")
 	if node == r.leases.Node() {
 		return
 	}
-	presence, err := presences.Decode(e.Value())
+	presence, err := presences.Decode(e.Value)
 	if err != nil { // as for a deleted key
-		presence = &directory.Presence{}
+		presence = &backend.Visit{}
 	}
-	to.set(player, node, *presence)
+	to.Set(player, node, *presence)
 }
 
-func (r *Roster) replaceOthers(loaded table) {
+func (r *Roster) replaceOthers(loaded backend.Roster) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for player := range r.players {
-		if own := r.players.get(player, r.leases.Node()); own.Connections > 0 {
-			loaded.set(player, r.leases.Node(), own)
+		if own := r.players.Get(player, r.leases.Node()); own.Connections > 0 {
+			loaded.Set(player, r.leases.Node(), own)
 		}
 	}
 	r.players = loaded
@@ -90,7 +97,11 @@ func (r *Roster) Tidy(ctx context.Context) {
 	for loop.Pause(ctx, KeptFor/looks) {
 		dead := r.deadNodes()
 		for node := range dead {
-			if dead[node] = deadFor[node] + 1; dead[node] > looks && r.bucket.Drop(ctx, keysOf(node)) == nil {
+			dead[node] = deadFor[node] + 1
+			if dead[node] <= looks {
+				continue
+			}
+			if err := r.bucket.Drop(ctx, keysOf(node)); err == nil {
 				r.forget(node)
 			}
 		}
@@ -104,8 +115,8 @@ func (r *Roster) deadNodes() map[string]int {
 	defer r.mu.Unlock()
 	for _, entries := range r.players {
 		for _, e := range entries {
-			if !live[e.node] {
-				dead[e.node] = 0
+			if !live[e.Node] {
+				dead[e.Node] = 0
 			}
 		}
 	}
@@ -116,6 +127,6 @@ func (r *Roster) forget(node string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for player := range r.players {
-		r.players.set(player, node, directory.Presence{})
+		r.players.Set(player, node, backend.Visit{})
 	}
 }

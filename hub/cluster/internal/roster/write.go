@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/throwdown-games/throwdown/hub/internal/directory"
+	"github.com/throwdown-games/throwdown/hub/internal/backend"
 	"github.com/throwdown-games/throwdown/hub/internal/loop"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
@@ -17,7 +17,7 @@ import (
 const writesAtOnce = 64
 
 // A presence is kept under "at.NODE.PLAYER".
-var presences = store.Kind[directory.Presence]{Name: "at", Version: 1}
+var presences = store.Kind[backend.Visit]{Name: "at", Version: 1}
 
 func keysOf(node string) string { return presences.Name + "." + node + "." }
 
@@ -32,7 +32,7 @@ func (r *Roster) Rewrite() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for player := range r.players {
-		if r.players.get(player, r.leases.Node()).Connections > 0 {
+		if r.players.Get(player, r.leases.Node()).Connections > 0 {
 			r.markUnwritten(player)
 		}
 	}
@@ -46,7 +46,8 @@ func (r *Roster) Write(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		if !r.writeAll(ctx) {
+		written := r.writeAll(ctx)
+		if !written {
 			loop.Pause(ctx, time.Second)
 		}
 	}
@@ -62,7 +63,8 @@ func (r *Roster) writeAll(ctx context.Context) (succeeded bool) {
 		var writing sync.WaitGroup
 		for _, player := range group {
 			writing.Go(func() {
-				if failed.Load() || r.write(ctx, player) != nil {
+				written := !failed.Load() && r.write(ctx, player) == nil
+				if !written {
 					failed.Store(true)
 					r.mu.Lock()
 					defer r.mu.Unlock()
@@ -77,11 +79,11 @@ func (r *Roster) writeAll(ctx context.Context) (succeeded bool) {
 
 func (r *Roster) write(ctx context.Context, player string) error {
 	r.mu.Lock()
-	presence := r.players.get(player, r.leases.Node())
+	presence := r.players.Get(player, r.leases.Node())
 	r.mu.Unlock()
 	key := keysOf(r.leases.Node()) + player
 	if presence.Connections == 0 {
-		return r.bucket.Delete(ctx, key, 0)
+		return r.bucket.Unset(ctx, key)
 	}
 	value, _ := presences.Encode(&presence) // plain data
 	return r.bucket.Set(ctx, key, value)

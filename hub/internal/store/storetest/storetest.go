@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,8 +22,10 @@ func Run(t *testing.T, open func(t *testing.T) store.Store) {
 		"a value comes back as it was put":       valuesComeBack,
 		"a write needs the current revision":     writesNeedTheRevision,
 		"a deleted key's revisions stay stale":   revisionsAreNotReused,
+		"appends extend a value until a put":     appendsExtendAValue,
 		"concurrent updates lose nothing":        updatesLoseNothing,
 		"keys visits a prefix, and may delete":   keysVisitsAPrefix,
+		"aged visits by the last write":          agedVisitsByTheLastWrite,
 		"an unreadable document is kept as such": unreadableDocumentsAreKept,
 	} {
 		t.Run(rule, func(t *testing.T) { check(t, open(t)) })
@@ -85,6 +88,37 @@ func revisionsAreNotReused(t *testing.T, s store.Store) {
 	conflicts(t, s, "item.A", old)
 }
 
+func appendsExtendAValue(t *testing.T, s store.Store) {
+	extend := func(data string, rev store.Rev) (store.Rev, error) {
+		return s.Append(t.Context(), "item.A", []byte(data), rev)
+	}
+	_, err := extend("nothing is there", 0)
+	require.ErrorIs(t, err, store.ErrConflict)
+
+	var rev store.Rev
+	for _, want := range []string{"first", "second"} {
+		rev = put(t, s, "item.A", want, rev)
+		holds(t, s, "item.A", want, rev)
+		for n := range 70 {
+			data, before := fmt.Sprint("\x00\n", n), rev
+			rev, err = extend(data, before)
+			require.NoError(t, err)
+			require.Greater(t, rev, before)
+			want += data
+			if n%23 == 0 {
+				holds(t, s, "item.A", want, rev)
+				conflicts(t, s, "item.A", before)
+				_, err = extend("late", before)
+				require.ErrorIs(t, err, store.ErrConflict)
+			}
+		}
+	}
+	require.NoError(t, s.Delete(t.Context(), "item.A", rev))
+	_, err = extend("too late", rev)
+	require.ErrorIs(t, err, store.ErrConflict)
+	holds(t, s, "item.A", "anew", put(t, s, "item.A", "anew", 0))
+}
+
 var counters = store.Kind[int]{Name: "counter", Version: 2}
 
 func increment(n *int) error {
@@ -139,6 +173,44 @@ func keysVisitsAPrefix(t *testing.T, s store.Store) {
 	assert.NoError(t, s.Keys(t.Context(), "none.", func(string) error { return enough }))
 }
 
+// moment returns a time that is after all writes so far and before all to come, on a real clock or a fake one.
+func moment() time.Time {
+	const tick = 2 * time.Millisecond
+	<-time.After(tick)
+	defer func() { <-time.After(tick) }()
+	return time.Now()
+}
+
+func agedVisitsByTheLastWrite(t *testing.T, s store.Store) {
+	aged := func(from, to time.Time) (keys []string) {
+		require.NoError(t, s.Aged(t.Context(), "item.", from, to, func(key string) error {
+			keys = append(keys, key)
+			_, _, err := s.Get(t.Context(), key)
+			return err
+		}))
+		return keys
+	}
+	revs := map[string]store.Rev{}
+	for _, key := range []string{"item.old", "item.put", "item.appended", "item.gone", "items.other"} {
+		revs[key] = put(t, s, key, "x", 0)
+	}
+	require.NoError(t, s.Delete(t.Context(), "item.gone", revs["item.gone"]))
+	first := moment()
+	put(t, s, "item.new", "x", 0)
+	put(t, s, "item.put", "y", revs["item.put"])
+	_, err := s.Append(t.Context(), "item.appended", []byte("y"), revs["item.appended"])
+	require.NoError(t, err)
+	second := moment()
+
+	for range 2 {
+		assert.Equal(t, []string{"item.old"}, aged(time.Time{}, first))
+		assert.ElementsMatch(t, aged(first, second), []string{"item.new", "item.put", "item.appended"})
+	}
+	assert.NotContains(t, aged(time.Time{}, second), "items.other")
+	enough := errors.New("enough")
+	assert.ErrorIs(t, s.Aged(t.Context(), "item.", time.Time{}, second, func(string) error { return enough }), enough)
+}
+
 func unreadableDocumentsAreKept(t *testing.T, s store.Store) {
 	for value, cause := range map[string]string{
 		`{"version":3,"data":{"shape":"new"}}`: "newer release", `{"data":1}`: "no format version", `{"version":2,"da`: "unexpected end",
@@ -151,7 +223,7 @@ func unreadableDocumentsAreKept(t *testing.T, s store.Store) {
 		_, _, err = counters.Update(t.Context(), s, id, increment)
 		require.ErrorIs(t, err, store.ErrDamaged)
 		require.ErrorContains(t, err, cause)
-		deleted, err := counters.Sweep(t.Context(), s, func(string, *int) bool { return true })
+		deleted, err := counters.Sweep(t.Context(), s, store.Pass{Now: moment(), Thorough: true}, 0, func(string, *int) bool { return true })
 		require.NoError(t, err)
 		assert.Equal(t, 1, deleted)
 		holds(t, s, "counter."+id, value, rev)

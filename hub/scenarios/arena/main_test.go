@@ -1,0 +1,10 @@
+// Scenarios of tournaments.
+package arena_test
+
+import (
+	"testing"
+
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -1,0 +1,10 @@
+// Scenarios of what only several nodes can show.
+package cluster_test
+
+import (
+	"testing"
+
+	"go.uber.org/goleak"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
