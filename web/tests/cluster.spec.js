@@ -11,7 +11,7 @@ test.use({ outages: true, tick: "700ms" });
 
 const perNode = (nodes, metric) => Promise.all(nodes.map((node) => node.metric(metric)));
 
-test("behind nginx, Tetris goes on without a reload when its node is killed", async ({
+test("behind nginx, Tetris goes on without a reload when its node's machine dies", async ({
   visit,
   cluster,
 }, info) => {
@@ -51,6 +51,8 @@ test("behind nginx, Tetris goes on without a reload when its node is killed", as
   await expect(banner(page)).toHaveText("Waiting for the game…");
   const { rows, piece } = tap.state;
   await press(page, "ArrowRight", 3); // blind moves are dropped
+  await expect(banner(farFan)).toHaveText("Waiting for the game…");
+  await expect(farFan.locator(".state")).toBeHidden();
   await shoot("during");
   await expectBack();
 

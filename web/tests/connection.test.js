@@ -1,45 +1,23 @@
 import assert from "node:assert/strict";
 import { afterEach, beforeEach, mock, test } from "node:test";
 import { connect } from "../static/throwdown.js";
+import { FakeSocket, settled } from "./support/socket.js";
 
-let sockets, statuses, server, page;
+const { all: sockets } = FakeSocket;
+let statuses, server, page;
 const socket = () => sockets.at(-1);
-const settled = () => new Promise(setImmediate);
-
-class FakeSocket {
-  static OPEN = 1;
-  readyState = 1;
-  sent = [];
-  constructor(url) {
-    this.url = url;
-    sockets.push(this);
-  }
-  send(text) {
-    this.sent.push(JSON.parse(text));
-  }
-  close() {}
-  say(message) {
-    this.onmessage({ data: JSON.stringify(message) });
-  }
-  greet() {
-    this.say({ type: "state", topic: "me", seq: 1, data: {} });
-  }
-  requests() {
-    return this.sent.map(({ op, topic, game }) => `${op} ${topic ?? game ?? ""}`.trim());
-  }
-}
 
 beforeEach(() => {
   mock.timers.enable({ apis: ["setTimeout", "Date"] });
   mock.method(performance, "now", () => Date.now());
-  [sockets, statuses, page] = [[], [], new EventTarget()];
+  [sockets.length, statuses, page] = [0, [], new EventTarget()];
   Object.assign(globalThis, {
     document: { hidden: false },
     WebSocket: FakeSocket,
     location: { search: "?profile=3" },
     addEventListener: page.addEventListener.bind(page),
   });
-  server = connect({ onStatus: (status) => statuses.push(status) });
+  server = connect({ url: "https://games.test", onStatus: (status) => statuses.push(status) });
   socket().greet();
 });
 
@@ -48,8 +26,8 @@ afterEach(() => {
   mock.reset();
 });
 
-test("the socket lies beside the module's folder, and carries the page's profile", () => {
-  assert.equal(socket().url.href, new URL("../ws?profile=3", import.meta.url).href);
+test("the socket carries the page's profile", () => {
+  assert.equal(socket().url.href, "wss://games.test/ws?profile=3");
 });
 
 test("patches are merged into new views, and a gap in them brings a fresh watch", () => {
@@ -150,12 +128,14 @@ test("a half-dead socket is given up two seconds after the tab returns, however 
   assert.deepEqual(statuses, ["online", "reconnecting"]);
 });
 
-test("a close for breaking the rules is final", () => {
-  socket().onclose({ code: 1008, reason: "" });
-  mock.timers.tick(60_000);
-  page.dispatchEvent(new Event("online"));
-  assert.deepEqual([sockets.length, statuses.at(-1)], [1, "closed"]);
-});
+for (const code of [1008, 4003]) {
+  test(`a close with ${code} is final`, () => {
+    socket().onclose({ code, reason: "" });
+    mock.timers.tick(60_000);
+    page.dispatchEvent(new Event("online"));
+    assert.deepEqual([sockets.length, statuses.at(-1)], [1, "closed"]);
+  });
+}
 
 const refuse = (code) => socket().say({ type: "error", re: socket().sent.at(-1).id, code, message: "" });
 
@@ -199,4 +179,69 @@ test("a state that nobody asked for replaces the view", () => {
   socket().say({ type: "state", topic: "r", seq: 2, data: { b: 1 } });
   socket().say({ type: "patch", topic: "r", seq: 3, data: { c: 1 } });
   assert.deepEqual(views.at(-1), { b: 1, c: 1 });
+});
+
+for (const [stop, go] of [
+  ["pagehide", "pageshow"],
+  ["freeze", "resume"],
+]) {
+  test(`it hangs up on ${stop}, and stays away until ${go}`, () => {
+    server.watch("r", () => {});
+    const close = mock.method(socket(), "close");
+    for (const event of [stop, "online"]) page.dispatchEvent(new Event(event));
+    mock.timers.tick(60_000);
+    assert.deepEqual([close.mock.callCount(), sockets.length], [1, 1]);
+    page.dispatchEvent(new Event(go));
+    mock.timers.tick(1);
+    socket().greet();
+    assert.deepEqual(sockets[1].requests(), ["watch r"]);
+    assert.deepEqual(statuses, ["online", "reconnecting", "online"]);
+  });
+}
+
+test("events reach a watcher once, with the view that they came with", async () => {
+  const heard = [];
+  server.watch("r", (view, events) => heard.push([view.n, events]));
+  socket().say({ type: "state", topic: "r", seq: 1, data: { n: 1 } });
+  socket().say({ type: "patch", topic: "r", seq: 2, data: { n: 2 }, events: ["bang"] });
+  socket().say({ type: "patch", topic: "r", seq: 3, data: { n: 3 } });
+  assert.deepEqual(heard, [
+    [1, []],
+    [2, ["bang"]],
+    [3, []],
+  ]);
+});
+
+test("a fast move has no id, is numbered on from the seat's ack, and is not sent while the link is down", () => {
+  const room = server.watch("r", () => {});
+  socket().say({ type: "state", topic: "r", seq: 1, data: { ack: 7 } });
+  assert.deepEqual([room.send("left"), room.send("up", { far: true })], [8, 9]);
+  assert.deepEqual(socket().sent.at(-1), { op: "act", topic: "r", move: "up", args: { far: true }, seq: 9 });
+  socket().onclose({ code: 1006, reason: "" });
+  assert.equal(room.send("left"), 0);
+});
+
+test("a host's room is attended while the player waits in it, even alone", () => {
+  socket().say({
+    type: "patch",
+    topic: "me",
+    seq: 2,
+    data: { rooms: { r: { challenge: "c", ready: true } } },
+  });
+  socket().say({ type: "patch", topic: "me", seq: 3, data: { rooms: { r: { ready: null } } } });
+  assert.deepEqual(socket().requests(), ["watch r"]);
+});
+
+test("a match is attended while it runs, and while the player's own offer of a rematch stands", () => {
+  let seq = 1;
+  function requestsAfter(rooms) {
+    socket().sent = [];
+    socket().say({ type: "patch", topic: "me", seq: ++seq, data: { rooms } });
+    return socket().requests();
+  }
+  assert.deepEqual(requestsAfter({ solo: { game: "tetris" }, r: { players: { bo: {} } } }), ["watch r"]);
+  assert.deepEqual(requestsAfter({ r: { over: true } }), ["unwatch r"]);
+  assert.deepEqual(requestsAfter({ r: { rematch: { bo: true } } }), []);
+  assert.deepEqual(requestsAfter({ r: { rematch: { bo: null, ada: true } } }), ["watch r"]);
+  assert.deepEqual(requestsAfter({ r: { rematch: null } }), ["unwatch r"]);
 });

@@ -3,6 +3,8 @@
 import { fileURLToPath } from "node:url";
 import { playRound, prompt, startMatch } from "./support/duel.js";
 import { expect, PHONE, test } from "./support/fixtures.js";
+import { launch } from "./support/launch.js";
+import { ask } from "./support/requests.js";
 import { bestLanding, start, wiretap } from "./support/tetris.js";
 
 const PIECES = 14;
@@ -37,7 +39,7 @@ function autoplay(page, tap) {
   page.on("close", () => clearInterval(timer));
 }
 
-test.use({ tick: "700ms" });
+test.use({ tick: "700ms", env: { THROWDOWN_PUBLIC_URL: "https://play.example.com" } });
 test.setTimeout(120_000);
 
 test("a match", async ({ visit }) => {
@@ -51,6 +53,36 @@ test("a match", async ({ visit }) => {
   await expect(prompt(ada)).toHaveText("Round 4: pick your shape");
   await ada.mouse.move(0, 0);
   await save(ada, "match");
+});
+
+test("a tournament on the big screen", async ({ visit, server }) => {
+  const host = await visit("/");
+  const { topic, code } = await ask(host, "host", { game: "rpsls", title: "Friday night", seconds: 600 });
+  const bots = await launch(process.env.THROWDOWN_TEST_BINARY, [
+    "bots",
+    server,
+    "--count",
+    "24",
+    "--enter",
+    code,
+  ]);
+  try {
+    const viewport = { width: 1120, height: 630 };
+    const screen = await visit(`/tournament/${topic}/screen`, {
+      viewport,
+      colorScheme: "dark",
+      reducedMotion: "reduce",
+    });
+    await expect(screen.getByText("24 players in")).toBeVisible();
+    await ask(host, "start", { topic });
+    await expect(screen.locator(".big-points").first()).toHaveText("10", { timeout: 90_000 });
+    await expect(screen.locator(".big-stage canvas")).toHaveAccessibleName(/^Round \d: .* wins!/, {
+      timeout: 20_000,
+    });
+    await save(screen, "screen");
+  } finally {
+    await bots.stop();
+  }
 });
 
 test("the wall, and Tetris on a phone", async ({ visit }) => {

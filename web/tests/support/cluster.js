@@ -1,12 +1,11 @@
-import { execFileSync, spawn } from "node:child_process";
-import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { Daemon } from "./daemon.js";
 import { expect } from "./fixtures.js";
+import { freePort, launch, selfSign } from "./launch.js";
 
 const SHIPPED = new URL("../../../docs/deploy/nginx-cluster.conf", import.meta.url);
 
@@ -29,8 +28,24 @@ export async function runCluster(flags, use) {
 async function startNATS(dir, started) {
   const port = await freePort();
   const args = ["--jetstream", "--store_dir", dir, "--addr", "127.0.0.1", "--port", port];
-  await launch(process.env.THROWDOWN_TEST_NATS, args, "Server is ready", started);
-  return `nats://127.0.0.1:${port}`;
+  await startProgram(process.env.THROWDOWN_TEST_NATS, args, /Server is ready/, started);
+  return `nats://127.0.0.1:${await hideHangUps(port, started)}`;
+}
+
+/** Relays to a port, but passes on no close. A killed node is then as silent as a dead machine, so its outage lasts a lease. */
+async function hideHangUps(port, started) {
+  const sockets = [];
+  const relay = createServer({ noDelay: true }, (near) => {
+    const far = connect({ port, host: "127.0.0.1", noDelay: true });
+    for (const socket of [near, far]) sockets.push(socket.on("error", () => {}));
+    far.pipe(near).pipe(far, { end: false });
+  });
+  await once(relay.listen(0, "127.0.0.1"), "listening");
+  started.push(() => {
+    relay.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  return relay.address().port;
 }
 
 async function startNode(flags, started) {
@@ -47,8 +62,7 @@ async function startNode(flags, started) {
 
 async function startNginx(dir, nodes, started) {
   const address = `127.0.0.1:${await freePort()}`;
-  const certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout privkey.pem -out fullchain.pem";
-  execFileSync("openssl", certify.split(" "), { cwd: dir, stdio: "pipe" });
+  selfSign(dir);
   const site = await shippedConfig([
     ["listen 443", `listen ${address}`],
     ["listen [::]:443 ssl;", ""],
@@ -62,7 +76,12 @@ async function startNginx(dir, nodes, started) {
   const config = `daemon off; pid nginx.pid; error_log stderr notice; events {}
     http { access_log off; proxy_max_temp_file_size 0; ${folders.join(" ")}\n${site} }`;
   await writeFile(join(dir, "nginx.conf"), config);
-  await launch("nginx", ["-e", "stderr", "-p", dir, "-c", "nginx.conf"], "start worker process", started);
+  await startProgram(
+    "nginx",
+    ["-e", "stderr", "-p", dir, "-c", "nginx.conf"],
+    /start worker process/,
+    started,
+  );
   return `https://${address}`;
 }
 
@@ -76,37 +95,8 @@ async function shippedConfig(replacements) {
 }
 
 /** Starts a program, and waits until its log says that it is ready. */
-async function launch(program, args, ready, started) {
-  const PATH = `${process.env.PATH}${delimiter}/usr/sbin`; // where Debian keeps nginx
-  const child = spawn(program, args, { env: { ...process.env, PATH }, stdio: ["ignore", "ignore", "pipe"] });
-  await once(child, "spawn").catch(() => {
-    throw new Error(`The cluster's test needs ${program}; 'make test-web' installs it.`);
-  });
-  const ended = once(child, "close");
-  started.push(() => {
-    child.kill();
-    return ended;
-  });
-  let log = "";
-  await new Promise((resolve, reject) => {
-    child.stderr.on("data", (chunk) => {
-      log += chunk;
-      if (log.includes(ready)) resolve();
-    });
-    ended.then(() => reject(new Error(`${program} did not start: ${log}`)));
-  });
-}
-
-/** Systems lend ports from above this range, so no other test is given this one before it is used. */
-async function freePort() {
-  const port = randomInt(12000, 32000);
-  const listener = createServer().listen(port, "127.0.0.1");
-  try {
-    await once(listener, "listening");
-  } catch (error) {
-    if (error.code === "EADDRINUSE") return freePort();
-    throw error;
-  }
-  await once(listener.close(), "close");
-  return `${port}`;
+async function startProgram(program, args, ready, started) {
+  const { logged, stop } = await launch(program, args);
+  started.push(stop);
+  await logged(ready);
 }

@@ -22,8 +22,14 @@ export async function startMatch(visit, adaOptions, boOptions) {
 }
 
 export async function playRound(round, ...picks) {
-  for (const [page] of picks) await expect(prompt(page)).toHaveText(`Round ${round}: pick your shape`);
+  const asking = new RegExp(`^Round ${round}: (pick your shape|not sent, pick again)$`);
+  for (const [page] of picks) await expect(prompt(page)).toHaveText(asking);
   await Promise.all(picks.map(([page, shape]) => button(page, shape).click()));
+}
+
+export async function restart(page) {
+  await button(page, "Restart").click();
+  await button(page, "Wipe the score").click();
 }
 
 /** Waits for ten frames in a row in which no canvas is painted. */

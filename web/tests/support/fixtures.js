@@ -31,7 +31,7 @@ export const test = base.extend({
     ({ launchOptions }, use) =>
       use({
         ...launchOptions,
-        executablePath: process.env.THROWDOWN_BROWSER,
+        executablePath: process.env.THROWDOWN_TEST_BROWSER,
         args: [`--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`, "--no-proxy-server"],
       }),
     { scope: "worker" },
@@ -57,19 +57,24 @@ export const test = base.extend({
     await relay.close();
   },
 
-  /** Opens a page as a new player, in a browser context of their own. Any error in its console fails the test. */
+  /**
+   * Opens a page as a new player, in a browser context of their own.
+   * Any error in its console fails the test, but for a 404 when the page or its files are said to be `missing`.
+   */
   visit: async ({ browser, server, outages, relay: _closesAfterThePages }, use) => {
     const contexts = [];
     const errors = [];
-    await use(async (path, { name, before, ...device } = {}) => {
+    await use(async (path, { name, before, missing, ...device } = {}) => {
       const context = await browser.newContext({ baseURL: server, ...DESKTOP, ...device });
       contexts.push(context);
-      context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      context.on("console", (message) => {
+        const foreseen = missing && /status of 404|^Refused to apply style/.test(message.text());
+        if (message.type() === "error" && !foreseen) errors.push(message.text());
+      });
       context.on("weberror", (error) => errors.push(error.error().stack));
       const page = await context.newPage();
       await before?.(page);
-      await page.goto(path);
-      await expect(nameField(page)).not.toHaveValue("");
+      await arrive(page, path);
       if (name) await rename(page, name);
       return page;
     });
@@ -81,10 +86,53 @@ export const test = base.extend({
 export const nameField = (page) => page.getByLabel("Your name");
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
 
+/** Opens a path, and waits for both the player and the screen, which load apart. */
+export async function arrive(page, path) {
+  await page.goto(path);
+  await expect(nameField(page)).not.toHaveValue("");
+  await page.locator("main > *").first().waitFor({ state: "attached" });
+}
+
+/** Resizes the window, and waits for the frame that tells the page's scripts, and the one in which they repaint. */
+export async function resize(page, size) {
+  await page.setViewportSize(size);
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+}
+
+/** Notes each text that an element has from now on, however briefly. Returns what reads them, a line each. */
+export async function recordTexts(element) {
+  const texts = await element.evaluateHandle((element) => {
+    const texts = [];
+    const changes = { subtree: true, childList: true, characterData: true };
+    new MutationObserver(() => texts.push(element.textContent)).observe(element, changes);
+    return texts;
+  });
+  return () => texts.evaluate((texts) => texts.join("\n"));
+}
+
 export async function rename(page, name) {
   await nameField(page).fill(name);
   await nameField(page).press("Enter");
   await expect(page.locator("#announcer")).toHaveText(`You are now ${name}.`);
+}
+
+/** Presses a control by keyboard after a key of no effect, so that it is not the second half of a double press. */
+export async function pressAfresh(control) {
+  await control.press("Escape");
+  await control.press("Enter");
+}
+
+/**
+ * Gives a page a clock for its input that moves only when told, so that presses are as quick as
+ * the test says, however slow the machine is. Returns what moves it.
+ */
+export async function stopInputClock(page) {
+  await page.evaluate(() => {
+    window.inputTime = performance.now();
+    performance.now = () => window.inputTime;
+    Object.defineProperty(Event.prototype, "timeStamp", { get: () => window.inputTime });
+  });
+  return (ms) => page.evaluate((ms) => (window.inputTime += ms), ms);
 }
 
 export async function expectNoSidewaysScroll(page) {

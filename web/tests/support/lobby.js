@@ -1,4 +1,5 @@
 import { button, DESKTOP, expect, PHONE } from "./fixtures.js";
+import { asText } from "./frames.js";
 
 export const SIZES = Object.entries({ desktop: DESKTOP, phone: PHONE });
 
@@ -16,6 +17,6 @@ export async function invite(page) {
 export function rewriting(change) {
   return (page) =>
     page.routeWebSocket(/\/ws/, (socket) => {
-      socket.connectToServer().onMessage((text) => socket.send(change(text)));
+      socket.connectToServer().onMessage(asText((text) => socket.send(change(text))));
     });
 }

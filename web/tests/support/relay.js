@@ -1,8 +1,15 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 
-/** Starts a TCP proxy on loopback to the server at a URL. It holds all data for `delay` ms in each direction. */
-export async function startRelay(target, { delay = 0 } = {}) {
+const withoutCompact = (chunk) =>
+  Buffer.from(chunk.toString("latin1").replace(/throwdown\.v1\.cbor, ?/, ""), "latin1");
+
+/**
+ * Starts a TCP proxy on loopback to the server at a URL. It holds all data for `delay` ms in each direction.
+ * `overhear` is given each connection to the server, to read along.
+ * If it is `plain`, the server never sees an offer of compact patches, and so answers as one that lacks them.
+ */
+export async function startRelay(target, { delay = 0, overhear, plain } = {}) {
   const { hostname, port } = new URL(target);
   const sockets = new Set();
   let cable = { pulled: false };
@@ -13,20 +20,21 @@ export async function startRelay(target, { delay = 0 } = {}) {
     return socket.on("error", () => socket.destroy()).on("close", () => sockets.delete(socket));
   }
 
-  function carry(from, to, over) {
+  function carry(from, to, over, change = (chunk) => chunk) {
     const pass = (action) => {
       const arrive = () => over.pulled || action();
       if (delay > 0) setTimeout(arrive, delay);
       else arrive();
     };
-    from.on("data", (chunk) => pass(() => to.write(chunk)));
+    from.on("data", (chunk) => pass(() => to.write(change(chunk))));
     for (const event of ["end", "close"]) from.on(event, () => pass(() => to.end()));
   }
 
   function join(near) {
     if (near.destroyed) return;
     const far = track(connect({ host: hostname, port, noDelay: true, allowHalfOpen: true }));
-    carry(near, far, cable);
+    overhear?.(far);
+    carry(near, far, cable, plain ? withoutCompact : undefined);
     carry(far, near, cable);
   }
 

@@ -1,4 +1,5 @@
 import { button, expect } from "./fixtures.js";
+import { onReceived } from "./frames.js";
 
 // An account of the game from the frames alone, to hold the canvas against.
 
@@ -15,8 +16,8 @@ const PIECES = {
 /** Follows the Tetris state that a page is sent. Pass `before` to visit. */
 export function wiretap() {
   const tap = { state: { rows: {} }, sent: [] };
-  const receive = ({ payload }) => {
-    const { type, data } = JSON.parse(payload);
+  const receive = (text) => {
+    const { type, data } = JSON.parse(text);
     tap.status = data?.status ?? tap.status;
     tap.record = data?.record ?? tap.record;
     if (!data?.state) return;
@@ -29,7 +30,7 @@ export function wiretap() {
   };
   tap.before = (page) =>
     page.on("websocket", (socket) => {
-      socket.on("framereceived", receive);
+      onReceived(socket, receive);
       socket.on("framesent", ({ payload }) => tap.sent.push(JSON.parse(payload)));
     });
   return tap;
