@@ -7,21 +7,23 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
-	"github.com/throwdown-games/throwdown/cmd/bench/internal/alone"
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
-	"github.com/throwdown-games/throwdown/cmd/bench/internal/peers"
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
+	"github.com/throwdown-games/throwdown/cmd/bench/internal/report"
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/versus"
 )
 
-type workload struct {
-	Name string
-	Run  func(context.Context, versus.Options) ([]versus.Row, error)
+// settings are what the flags ask for.
+type settings struct {
+	versus.Options
+	workloads []workload
+	chart     string
 }
 
 func bench(ctx context.Context, args []string) error {
-	chosen, options, err := plan(args)
+	s, err := plan(args)
 	if err != nil {
 		return err
 	}
@@ -30,85 +32,94 @@ func bench(ctx context.Context, args []string) error {
 			defer fmt.Printf("Not the defaults: every program ran with %s=%q.\n", name, value)
 		}
 	}
-	if err := prepare(ctx, options.Contenders); err != nil {
+	if err := proc.Supported(); err != nil {
 		return err
 	}
-	var table []versus.Row
-	var failures error
-	for _, w := range chosen {
-		fmt.Fprintf(os.Stderr, "Running %s\n", w.Name)
-		rows, err := w.Run(ctx, options)
-		printLines(os.Stderr, rows, options.Contenders)
-		table, failures = append(table, rows...), errors.Join(failures, err)
+	failures := s.install(ctx)
+	if err := proc.PinLoad(ctx, s.Cores); err != nil {
+		return errors.Join(failures, err)
+	}
+	var all report.Report
+	began := time.Now()
+	for _, w := range s.workloads {
+		fmt.Fprintf(os.Stderr, "\nRunning %s, %.0f s in\n", w.Name, time.Since(began).Seconds())
+		part, err := w.Run(ctx, s.Options)
+		part.WriteRuns(os.Stderr)
+		if len(s.workloads) > 1 {
+			part.WriteTable(os.Stderr)
+		}
+		all.Add(part)
+		failures = errors.Join(failures, err)
 		if ctx.Err() != nil {
 			break
 		}
 	}
-	printTable(os.Stdout, table, options.Contenders)
+	fmt.Fprintf(os.Stderr, "\nDone after %.0f s\n", time.Since(began).Seconds())
+	all.WriteTable(os.Stdout)
+	if s.chart != "" {
+		failures = errors.Join(failures, os.WriteFile(s.chart, all.Chart(), 0o644)) //nolint:gosec // it is for publishing
+	}
 	return failures
 }
 
-func plan(args []string) ([]workload, versus.Options, error) {
-	o := versus.Options{Progress: os.Stderr}
+func plan(args []string) (settings, error) {
+	s := settings{Options: versus.Options{Progress: os.Stderr}}
 	workloadName := func(w workload) string { return w.Name }
-	serverName := func(c versus.Contender) string { return c.Name }
+	serverName := func(c drive.Contender) string { return c.Name }
 	flags := newFlags("bench [flags]\n       bench load URL [flags]")
-	only := flags.String("only", names(workloads(), workloadName), "the workloads to run")
-	servers := flags.String("servers", names(contenders(), serverName), "the servers to compare in games, crowd and idle")
-	flags.Float64Var(&o.Scale, "scale", 1, "shrinks every count: above 0 and at most 1")
-	flags.DurationVar(&o.Duration, "duration", 0, "the measured time of each run (default: the workload's own)")
-	flags.IntVar(&o.Repeats, "repeats", 3, "how many times games and crowd run each server alone")
-	flags.StringVar(&o.Profiles, "profile", "", "a `folder` for Throwdown's CPU and heap profiles: games, crowd and idle get an extra run for them")
+	only := flags.String("only", tableWorkloads, "the workloads to run, of "+names(workloads(), workloadName))
+	servers := flags.String("servers", names(contenders(false, false), serverName), "the servers to compare")
+	baseline := flags.String("baseline", "", "a `commit` whose Throwdown runs as one more server")
+	plain := flags.Bool("json", false, "take Throwdown's patches as JSON, not by the compact subprotocol")
+	flags.BoolVar(&s.Short, "short", false, "measure once and briefly, with the full numbers of players")
+	flags.Float64Var(&s.Scale, "scale", 1, "shrinks every count: above 0 and at most 1")
+	flags.DurationVar(&s.Duration, "duration", 0, "the measured time of each run (default: the workload's own)")
+	flags.IntVar(&s.Repeats, "repeats", 0, "how many times each server runs each game (default: 3, or 1 with -short)")
+	flags.BoolVar(&s.Together, "together", false, "run the servers at once, to compare their CPU on a busy machine")
+	flags.IntVar(&s.Cores, "cores", 1, "the cores of each server; the load shares one if there is none to spare")
+	flags.StringVar(&s.Profiles, "profile", "", "a `folder` for Throwdown's CPU, heap, allocs, mutex and block profiles; taking them spoils its figures")
+	flags.StringVar(&s.chart, "chart", "", "a `file` in which to draw the ratios and their targets, as SVG")
 	if err := parse(flags, args); err != nil {
-		return nil, o, err
+		return s, err
 	}
-	if valid := o.Scale > 0 && o.Scale <= 1 && o.Duration >= 0 && o.Repeats >= 0; !valid {
-		return nil, o, errors.New("-scale must be above 0 and at most 1, and -duration and -repeats cannot be negative")
+	if valid := s.Scale > 0 && s.Scale <= 1 && s.Cores > 0 && s.Duration >= 0 && s.Repeats >= 0; !valid {
+		return s, errors.New("-scale must be above 0 and at most 1, -cores at least 1, and -duration and -repeats cannot be negative")
 	}
-	chosen, onlyErr := pick("-only", *only, workloads(), workloadName)
-	var serversErr error
-	o.Contenders, serversErr = pick("-servers", *servers, contenders(), serverName)
-	o.Partial = len(o.Contenders) < len(contenders())
-	return chosen, o, errors.Join(onlyErr, serversErr)
+	if s.Repeats == 0 {
+		s.Repeats = map[bool]int{false: 3, true: 1}[s.Short]
+	}
+	var onlyErr, serversErr error
+	s.workloads, onlyErr = pick("-only", *only, workloads(), workloadName)
+	s.Contenders, serversErr = pick("-servers", *servers, contenders(*plain, s.Short), serverName)
+	s.Partial = len(s.Contenders) < len(contenders(*plain, s.Short))
+	if commit := strings.TrimSpace(*baseline); commit != "" {
+		earlier := contenders(*plain, s.Short)[0]
+		earlier.Spec = proc.Baseline(versus.Baseline, commit)
+		earlier.Workloads = slices.DeleteFunc(earlier.Workloads, func(name string) bool { return name == "snake" || name == "plain" })
+		s.Contenders = append(s.Contenders, earlier)
+	}
+	return s, errors.Join(onlyErr, serversErr)
 }
 
-// prepare installs the servers while every core is still free for it, and then pins the load.
-func prepare(ctx context.Context, contenders []versus.Contender) error {
-	if err := proc.Supported(); err != nil {
-		return err
-	}
-	for _, c := range contenders {
-		fmt.Fprintf(os.Stderr, "Installing %s\n", c.Name)
-		if err := proc.Install(ctx, c.Spec); err != nil {
-			return err
+// install builds the servers while every core is still free for it. One that fails is left out of the runs.
+func (s *settings) install(ctx context.Context) (failures error) {
+	var installed []drive.Contender
+	for _, c := range s.Contenders {
+		var err error
+		for _, w := range s.workloads {
+			if slices.Contains(c.Workloads, w.Name) && err == nil {
+				err = proc.Install(ctx, versus.SpecFor(c, w.Name))
+			}
 		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			failures, s.Partial = errors.Join(failures, err), true
+			continue
+		}
+		installed = append(installed, c)
 	}
-	return proc.PinLoad(ctx)
-}
-
-func contenders() []versus.Contender {
-	all := []versus.Contender{
-		{Spec: proc.Throwdown(), Driver: drive.Throwdown{}, Games: true, Crowd: true, Idle: true},
-		{Spec: proc.Floor(), Driver: drive.Floor{}, Games: true, Crowd: true, Idle: true},
-	}
-	for _, peer := range peers.All {
-		all = append(all, versus.Contender(peer))
-	}
-	return all
-}
-
-func workloads() []workload {
-	var all []workload
-	for _, w := range versus.Workloads {
-		all = append(all, workload(w))
-	}
-	for _, w := range alone.Workloads {
-		all = append(all, workload{w.Name, func(ctx context.Context, o versus.Options) ([]versus.Row, error) {
-			rows, err := w.Run(ctx, o.Scale, o.Duration, o.Profiles)
-			return inOurColumn(rows), err
-		}})
-	}
-	return all
+	s.Contenders = installed
+	return errors.Join(failures, proc.Install(ctx, proc.Throwdown()))
 }
 
 func names[T any](all []T, name func(T) string) string {

@@ -5,19 +5,27 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
 )
 
 func TestListsIgnoreCaseAndSpacesAndRefuseUnknownNames(t *testing.T) {
-	chosen, options, err := plan([]string{"-only", " Idle, GAMES", "-servers", "Floor"})
+	s, err := plan([]string{"-only", " Idle, TETRIS", "-servers", "Floor"})
 	require.NoError(t, err)
-	assert.Equal(t, "games,idle", names(chosen, func(w workload) string { return w.Name }))
-	require.Len(t, options.Contenders, 1)
-	assert.Equal(t, "floor", options.Contenders[0].Name)
+	assert.Equal(t, "tetris,idle", names(s.workloads, func(w workload) string { return w.Name }))
+	require.Len(t, s.Contenders, 1)
+	assert.Equal(t, "floor", s.Contenders[0].Name)
 
-	_, _, err = plan([]string{"-only", "gmaes"})
-	require.ErrorContains(t, err, "choose from games,crowd,idle")
-	_, _, err = plan([]string{"-scale", "2"})
+	_, err = plan([]string{"-only", "gmaes"})
+	require.ErrorContains(t, err, "choose from tetris,capacity,battle")
+	_, err = plan([]string{"-scale", "2"})
 	require.ErrorContains(t, err, "-scale")
+}
+
+func TestABaselineJoinsTheChosenServers(t *testing.T) {
+	s, err := plan([]string{"-servers", "throwdown", "-baseline", "HEAD~1"})
+	require.NoError(t, err)
+	assert.Equal(t, "throwdown,baseline", names(s.Contenders, func(c drive.Contender) string { return c.Name }))
 }
 
 func TestALoadStaysOnLoopbackUnlessTold(t *testing.T) {

@@ -94,7 +94,8 @@ func (c *command) describe(nodes []node, nats *localnats.Cluster) error {
 }
 
 func reportEnd(ctx context.Context, name string, p *child.Process) {
-	if <-p.Done(); ctx.Err() == nil {
+	<-p.Done()
+	if ctx.Err() == nil {
 		fmt.Printf("%s has ended, and the rest go on. Its log is %s\n", name, p.Log())
 	}
 }

@@ -52,8 +52,9 @@ func play(in io.Reader, out io.Writer, seed engine.Seed) error {
 // a line of 64 KiB, which counts as an empty one.
 func readEntry(in io.Reader) (string, error) {
 	lines := bufio.NewScanner(in)
+	scanned := lines.Scan()
 	switch {
-	case lines.Scan():
+	case scanned:
 		return strings.ToLower(strings.TrimSpace(lines.Text())), nil
 	case errors.Is(lines.Err(), bufio.ErrTooLong):
 		return "", nil

@@ -11,6 +11,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/battle"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 )
@@ -20,7 +21,10 @@ type commands struct {
 	Play    playCommand    `cmd:"" help:"Play in this terminal, alone or on a server."`
 	Bots    botsCommand    `cmd:"" help:"Fill a server with bots to watch and to challenge."`
 	Verify  verifyCommand  `cmd:"" help:"Replay a finished game's record and confirm its result."`
+	Check   checkCommand   `cmd:"" help:"Say what is damaged in a store or a backup."`
+	Compact compactCommand `cmd:"" help:"Give a store's free space back to the disk."`
 	Migrate migrateCommand `cmd:"" help:"Copy a server's store into a cluster on NATS."`
+	Health  healthCommand  `cmd:"" help:"Fail unless a server is ready, as a container's health check."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
@@ -35,8 +39,9 @@ func main() {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 
 	parser := kong.Must(&commands{},
-		kong.Name("throwdown"), kong.Description(description), kong.DefaultEnvars("THROWDOWN"),
+		kong.Name("throwdown"), kong.Description(description), kong.DefaultEnvars(envPrefix),
 		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parser.FatalIfErrorf(tidyEnvironment())
 	args := os.Args[1:]
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
@@ -51,5 +56,5 @@ func main() {
 
 // games returns the games that this command ships. A tick of 0 is Tetris's own.
 func games(tick time.Duration) []engine.Game {
-	return []engine.Game{rpsls.New(), rpsls.Classic(), tetris.New(tick)}
+	return []engine.Game{rpsls.New(), rpsls.Classic(), tetris.New(tick), battle.New(tick)}
 }

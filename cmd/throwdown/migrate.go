@@ -25,7 +25,7 @@ func (c *migrateCommand) Validate(command *kong.Context) error {
 	if c.NATS.URLs == "" {
 		return errNoNATS
 	}
-	return c.NATS.parse(command)
+	return errors.Join(unsetIfEmpty(command, "data"), c.NATS.parse(command))
 }
 
 func (c *migrateCommand) Run(ctx context.Context) error {
@@ -39,7 +39,7 @@ func (c *migrateCommand) Run(ctx context.Context) error {
 		if copied > 0 || errors.Is(err, cluster.ErrUnreachable) || ctx.Err() != nil {
 			err = fmt.Errorf("%w; it is safe to run this again", err)
 		}
-		return fmt.Errorf("cannot copy %s to %s: %w", data, &c.NATS, err)
+		return fmt.Errorf("cannot copy %s to %s: %w", data, &c.NATS, explainDataFolder(err, data))
 	}
 	fmt.Printf("The store in %s is now in %s. Items copied: %d.\n", data, &c.NATS, copied)
 	fmt.Println("Start each node with throwdown serve and the same --nats flags. Players keep their cookies and games.")

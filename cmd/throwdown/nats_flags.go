@@ -36,7 +36,8 @@ const maxReplicas = 5 // JetStream's limit
 // parse checks the flags. A node that was meant for a cluster must never start alone instead.
 func (f *natsFlags) parse(command *kong.Context) (err error) {
 	typed := slices.ContainsFunc(command.Path, func(p *kong.Path) bool { return p.Flag != nil && strings.HasPrefix(p.Flag.Name, "nats") })
-	if f.servers, err = parseNATSURLs(f.URLs); err != nil {
+	f.servers, err = parseNATSURLs(f.URLs)
+	if err != nil {
 		return err
 	}
 	f.Name = cmp.Or(strings.ToLower(strings.TrimSpace(f.Name)), "throwdown")
@@ -56,7 +57,8 @@ var errNoNATS = errors.New("--nats must name a server, such as nats://127.0.0.1:
 // parseNATSURLs quotes nothing in its errors, as any part of a bad URL may be a secret.
 func parseNATSURLs(list string) (servers []*url.URL, _ error) {
 	for i, text := range strings.Split(list, ",") {
-		if text = strings.TrimSpace(text); text == "" {
+		text = strings.TrimSpace(text)
+		if text == "" {
 			continue
 		}
 		bare := !strings.Contains(text, "://")

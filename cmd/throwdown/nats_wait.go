@@ -34,13 +34,13 @@ func join(ctx context.Context, config hub.Config, flags *natsFlags, url string) 
 	}
 }
 
-// newHub is [hub.New] that is abandoned if ctx ends, for a process that then ends too.
+// newHub is [openHub] that is abandoned if ctx ends, for a process that then ends too.
 func newHub(ctx context.Context, config hub.Config) (*hub.Hub, error) {
 	var h *hub.Hub
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		h, err = hub.New(config)
+		h, err = openHub(config)
 		done <- err
 	}()
 	select {
@@ -51,16 +51,19 @@ func newHub(ctx context.Context, config hub.Config) (*hub.Hub, error) {
 	}
 }
 
-// standIn answers for a hub that has yet to reach NATS, and passes requests on once it has.
-type standIn struct{ next atomic.Pointer[http.Handler] }
+// startupHandler answers for a hub that has yet to reach NATS, and passes requests on once it has.
+type startupHandler struct {
+	prefix string
+	next   atomic.Pointer[http.Handler]
+}
 
-func (s *standIn) passTo(next http.Handler) { s.next.Store(&next) }
+func (s *startupHandler) setHandler(next http.Handler) { s.next.Store(&next) }
 
-func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *startupHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch next := s.next.Load(); {
 	case next != nil:
 		(*next).ServeHTTP(w, r)
-	case r.URL.Path == "/healthz":
+	case r.URL.Path == s.prefix+"/healthz":
 		fmt.Fprintln(w, "ok")
 	default:
 		w.Header().Set("Retry-After", "1")

@@ -24,11 +24,13 @@ func withSoloHub(ctx context.Context, dir string, play func(player *client.Clien
 	h, err := hub.New(config)
 	if err != nil {
 		notice = "Games in this window will not be kept: another play has their folder, or it cannot be used."
-		if config.DataDir, err = os.MkdirTemp("", "throwdown-"); err != nil {
+		config.DataDir, err = os.MkdirTemp("", "throwdown-")
+		if err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, os.RemoveAll(config.DataDir)) }()
-		if h, err = hub.New(config); err != nil {
+		h, err = hub.New(config)
+		if err != nil {
 			return err
 		}
 	}

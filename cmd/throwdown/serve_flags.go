@@ -18,14 +18,17 @@ import (
 )
 
 type serveCommand struct {
-	Addr        string   `default:"127.0.0.1:8080" help:"Where to listen; :8080 opens it to the network."`
+	Addr        string   `placeholder:"ADDR" help:"Where to listen; :8080 opens it to the network. By default :PORT if that variable is set, :443 with --tls-domain, or else 127.0.0.1:8080."`
 	Data        string   `default:"./data" help:"Folder of the store, made on first start. Ignored with --nats."`
 	PublicURL   string   `placeholder:"URL" help:"The address that players use, behind a proxy."`
-	AllowOrigin []string `placeholder:"URL" help:"Further page origins that may connect."`
-	AdminAddr   string   `placeholder:"ADDR" help:"A private listener for /metrics, /debug/pprof/ and /backup."`
+	Prefix      string   `placeholder:"PATH" help:"Serve under a path, such as /games."`
+	AllowOrigin []string `placeholder:"URL" help:"Other sites that may connect, read records and frame the game."`
+	AdminAddr   string   `placeholder:"ADDR" help:"A private listener for the console, /metrics, /debug/pprof/ and /backup."`
+	AdminToken  string   `placeholder:"TOKEN" help:"A password for that listener, for when it is not on loopback."`
+	HealthAddr  string   `placeholder:"ADDR" help:"A plain HTTP listener for /healthz and /readyz alone, which throwdown health asks."`
 	LogFormat   string   `default:"text" help:"The log's format: text or json."`
 
-	Tick      time.Duration `default:"1s" help:"The Tetris tick; other values are for tests and load."`
+	Tick      time.Duration `default:"1s" help:"The tick of Tetris and Battle; other values are for tests and load."`
 	Grace     time.Duration `default:"40s" help:"How long a player may be away from a match."`
 	Retention days          `default:"30d" help:"How long absent players and finished games are kept."`
 
@@ -34,11 +37,18 @@ type serveCommand struct {
 	NewPlayersPerAddr int      `default:"300" help:"The most new players from one client address in a minute."`
 	TrustedProxies    []string `default:"127.0.0.0/8,::1" help:"Addresses or ranges whose X-Forwarded-For is believed, or none."`
 
-	NATS natsFlags `embed:""`
+	GeneratedNames bool   `help:"Give every player a generated name, which they cannot change."`
+	RefuseWords    string `placeholder:"FILE" help:"A file of words that no name or title may have, one to a line."`
+
+	Webhook webhookFlags `embed:""`
+	TLS     tlsFlags     `embed:""`
+	NATS    natsFlags    `embed:""`
+
+	onPlatform bool // the address came from PORT
 }
 
 func (*serveCommand) Help() string {
-	return "Example:\n\n  throwdown serve --addr :8080 --data /var/lib/throwdown"
+	return "Examples:\n\n  throwdown serve --addr :8080 --data /var/lib/throwdown\n  throwdown serve --tls-domain games.example.com"
 }
 
 func (c *serveCommand) Validate(command *kong.Context) error {
@@ -55,7 +65,13 @@ func (c *serveCommand) Validate(command *kong.Context) error {
 	case c.LogFormat != "text" && c.LogFormat != "json":
 		return errors.New("--log-format must be text or json")
 	}
-	return c.NATS.parse(command)
+	if err := errors.Join(unsetIfEmpty(command, "addr", "data", "admin-token", "tls-directory"), c.NATS.parse(command), c.TLS.parse()); err != nil {
+		return err
+	}
+	if c.TLS.automatic() && len(c.NATS.servers) > 0 {
+		return errors.New("--tls-domain is for one machine; in a cluster, end TLS at the load balancer, or give each node --tls-cert and --tls-key")
+	}
+	return errors.Join(c.parseAddr(), c.parseLinks())
 }
 
 func (c *serveCommand) config() (hub.Config, error) {
@@ -68,15 +84,23 @@ func (c *serveCommand) config() (hub.Config, error) {
 	config := hub.Config{
 		Games: games(c.Tick), DefaultGame: "rpsls", Listed: []string{"tetris"},
 		DataDir: data, Retention: time.Duration(c.Retention), Grace: c.Grace,
-		PublicURL: c.PublicURL, AllowOrigins: c.AllowOrigin, TrustedProxies: proxies,
+		Prefix: c.Prefix, PublicURL: c.PublicURL, AllowOrigins: c.AllowOrigin, TrustedProxies: proxies,
 		MaxConns: c.MaxConns, MaxConnsPerAddr: c.MaxConnsPerAddr, NewPlayersPerAddr: c.NewPlayersPerAddr,
-		Logger: log,
+		GeneratedNames: c.GeneratedNames, AdminToken: strings.TrimSpace(c.AdminToken), Logger: log,
+	}
+	if path := strings.TrimSpace(c.RefuseWords); path != "" {
+		var err error
+		config.RefusedWords, err = readWords(path)
+		if err != nil {
+			return config, fmt.Errorf("--refuse-words: %w", err)
+		}
 	}
 	nats, natsErr := c.NATS.config()
 	if nats.URL != "" {
 		config.Cluster = cluster.NATS(nats)
 	}
-	return config, errors.Join(dataErr, proxiesErr, natsErr)
+	webhookErr := c.Webhook.apply(&config)
+	return config, errors.Join(dataErr, proxiesErr, natsErr, webhookErr)
 }
 
 func parseProxies(texts []string) ([]netip.Prefix, error) {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -43,6 +44,9 @@ func (c *verifyCommand) Run(ctx context.Context) error {
 	return nil
 }
 
+// recordLink matches the path of a replay or a record, in any letter case and with what a sentence leaves after it.
+var recordLink = regexp.MustCompile(`(?i)^(.*)/(?:replay|api/records)/([a-z0-9]+)[^\pL\pN]*$`)
+
 func openRecord(ctx context.Context, source string) (io.ReadCloser, error) {
 	address, err := url.Parse(source)
 	switch {
@@ -51,7 +55,9 @@ func openRecord(ctx context.Context, source string) (io.ReadCloser, error) {
 	case err != nil || (address.Scheme != "http" && address.Scheme != "https"):
 		return os.Open(source) //nolint:gosec // the user names the file
 	}
-	address.Path = strings.Replace(address.Path, "/replay/", "/api/records/", 1)
+	if link := recordLink.FindStringSubmatch(address.Path); link != nil {
+		address.Path = link[1] + "/api/records/" + strings.ToUpper(link[2])
+	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
 	if err != nil {
 		return nil, err

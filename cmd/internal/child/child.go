@@ -67,7 +67,7 @@ func (p *Process) Kill() {
 
 // Stop asks the process to end, and kills it if it does not or cannot be asked, as on Windows.
 func (p *Process) Stop() {
-	if p.cmd.Process.Signal(syscall.SIGTERM) == nil {
+	if err := p.cmd.Process.Signal(syscall.SIGTERM); err == nil {
 		select {
 		case <-p.done:
 		case <-time.After(stopTime):

@@ -18,7 +18,8 @@ func init() { nextPort.Store(rand.Int64N(portCount)) } //nolint:gosec // only ke
 func FreeAddr() (addr string, err error) {
 	for range 100 {
 		addr = fmt.Sprint("127.0.0.1:", firstPort+nextPort.Add(1)%portCount)
-		if err = CheckFree(addr); err == nil {
+		err = CheckFree(addr)
+		if err == nil {
 			return addr, nil
 		}
 	}

@@ -74,7 +74,8 @@ func Prepare(dir string, count int, extra string) (*Cluster, error) {
 	}
 	addrs := make([]string, 3*count)
 	for i := range addrs {
-		if addrs[i], err = child.FreeAddr(); err != nil {
+		addrs[i], err = child.FreeAddr()
+		if err != nil {
 			return nil, err
 		}
 	}

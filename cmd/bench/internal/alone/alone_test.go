@@ -29,7 +29,8 @@ func TestAScheduleMakesUpForALateStep(t *testing.T) {
 		began, run := time.Now(), newTrial(t.Context())
 		var at []int64
 		run.schedule(4, time.Second, func(i int) {
-			if at = append(at, time.Since(began).Milliseconds()); i == 0 {
+			at = append(at, time.Since(began).Milliseconds())
+			if i == 0 {
 				run.rest(600 * time.Millisecond)
 			}
 		})

@@ -89,7 +89,8 @@ func (n nodes) costsOfTetris(count int, d time.Duration) (costs []cost) {
 			landings, frames := countLandings(games), countFrames(spectators)
 			n.playGames(games, d, &delays{})
 			c.landings = countLandings(games) - landings
-			if frames = countFrames(spectators) - frames; c.landings == 0 || frames < float64(audience*count)*d.Seconds()/2 {
+			frames = countFrames(spectators) - frames
+			if c.landings == 0 || frames < float64(audience*count)*d.Seconds()/2 {
 				n.fail(fmt.Errorf("%s: only %.0f landings, and %.0f updates for spectators", c.load, c.landings, frames))
 			}
 		})

@@ -26,7 +26,10 @@ type message struct {
 	Data                                  struct {
 		ID     string
 		Status wire.Status
-		State  struct{ Round int }
+		State  struct {
+			Round int
+			Piece struct{ N int64 }
+		}
 	}
 }
 
@@ -38,6 +41,12 @@ type answer struct {
 	took             time.Duration
 }
 
+// pending is a request that has no answer yet.
+type pending struct {
+	request wire.Request
+	then    func(answer)
+}
+
 // conn is a client that keeps no views, so that one core can run 15,000 of them.
 type conn struct {
 	trial          *trial
@@ -45,6 +54,9 @@ type conn struct {
 	player, cookie string
 	frames         atomic.Int64
 	boards         atomic.Int64 // the frames that changed placed cells
+	piece          atomic.Int64 // the number of the falling one
+	// listener, once set, is given each frame, on the reader.
+	listener atomic.Pointer[func(frame []byte)]
 	// mayEnd is set before a close that is no failure. Once ended is closed, cause says why.
 	mayEnd atomic.Bool
 	ended  chan struct{}
@@ -52,7 +64,7 @@ type conn struct {
 
 	mu      sync.Mutex
 	lastID  int64
-	waiting map[int64]func(answer)
+	waiting map[int64]pending
 }
 
 // connect arrives as a new player.
@@ -64,7 +76,7 @@ func (t *trial) connect(url string) *conn {
 
 // dial returns once the server has greeted it. The conn is never nil.
 func (t *trial) dial(url, cookie string) (*conn, error) {
-	c := &conn{trial: t, cookie: cookie, ended: make(chan struct{}), waiting: map[int64]func(answer){}}
+	c := &conn{trial: t, cookie: cookie, ended: make(chan struct{}), waiting: map[int64]pending{}}
 	ctx, cancel := context.WithTimeout(t.ctx, patience)
 	defer cancel()
 	socket, response, err := websocket.Dial(ctx, url, &websocket.DialOptions{ //nolint:bodyclose // Dial closes it
@@ -93,7 +105,8 @@ func (t *trial) dial(url, cookie string) (*conn, error) {
 
 func (c *conn) serve() {
 	defer context.AfterFunc(c.trial.ctx, c.drop)()
-	if c.cause = c.read(); !c.mayEnd.Load() {
+	c.cause = c.read()
+	if !c.mayEnd.Load() {
 		c.trial.fail(fmt.Errorf("a connection ended: %w", c.cause))
 	}
 	c.drop()
@@ -101,7 +114,7 @@ func (c *conn) serve() {
 }
 
 // telling marks the frames worth decoding. Ticks and the lobby's patches are only counted.
-var telling = [][]byte{[]byte(`"re":`), []byte(`"status":`), []byte(`"round":`), []byte(`"error"`), []byte(`"gone"`)}
+var telling = [][]byte{[]byte(`"re":`), []byte(`"status":`), []byte(`"round":`), []byte(`"rows":`), []byte(`"error"`), []byte(`"gone"`)}
 
 func (c *conn) read() error {
 	var frame bytes.Buffer
@@ -116,6 +129,9 @@ func (c *conn) read() error {
 			return err
 		}
 		c.frames.Add(1)
+		if listen := c.listener.Load(); listen != nil {
+			(*listen)(frame.Bytes())
+		}
 		if bytes.Contains(frame.Bytes(), []byte(`"rows":`)) {
 			c.boards.Add(1)
 		}
@@ -129,16 +145,21 @@ func (c *conn) read() error {
 }
 
 func (c *conn) receive(m *message) {
-	if m.Type == wire.TypeError || m.Type == wire.TypeGone {
-		c.trial.fail(fmt.Errorf("the server sent %s %s: %q", m.Type, m.Code, m.Message))
-		return
-	}
 	c.mu.Lock()
-	then := c.waiting[m.Re]
+	asked := c.waiting[m.Re]
 	delete(c.waiting, m.Re)
 	c.mu.Unlock()
-	if then != nil {
-		then(answer{topic: m.Topic, challenge: m.Challenge, status: m.Data.Status, round: m.Data.State.Round})
+	switch {
+	case asked.request.Op == "restart" && wire.Code(m.Code) == wire.ErrUnavailable: // a player would try again
+		c.trial.turnedAway.Add(1)
+		time.AfterFunc(patience/5, func() { c.write(asked) })
+	case m.Type == wire.TypeError || m.Type == wire.TypeGone:
+		c.trial.fail(fmt.Errorf("the server sent %s %s: %q", m.Type, m.Code, m.Message))
+	default:
+		c.piece.Store(m.Data.State.Piece.N)
+		if asked.then != nil {
+			asked.then(answer{topic: m.Topic, challenge: m.Challenge, status: m.Data.Status, round: m.Data.State.Round})
+		}
 	}
 }
 
@@ -151,18 +172,22 @@ func (c *conn) send(request wire.Request, then func(answer)) {
 	t.unanswered.Add(1)
 	sent := time.Now()
 	overdue := time.AfterFunc(patience, func() { t.fail(fmt.Errorf("no answer to %s within %v", request.Op, patience)) })
-	c.mu.Lock()
-	c.lastID++
-	request.ID = c.lastID
-	c.waiting[request.ID] = func(a answer) {
+	c.write(pending{request, func(a answer) {
 		a.took = time.Since(sent)
 		overdue.Stop()
 		then(a)
 		t.unanswered.Add(-1)
-	}
+	}})
+}
+
+func (c *conn) write(p pending) {
+	c.mu.Lock()
+	c.lastID++
+	p.request.ID = c.lastID
+	c.waiting[c.lastID] = p
 	c.mu.Unlock()
-	frame, _ := json.Marshal(request) // plain data
-	t.check(c.socket.Write(context.Background(), websocket.MessageText, frame))
+	frame, _ := json.Marshal(p.request) // plain data
+	c.trial.check(c.socket.Write(context.Background(), websocket.MessageText, frame))
 }
 
 // call sends a request and waits for its answer.
@@ -179,14 +204,16 @@ func (c *conn) call(request wire.Request) answer {
 
 // drop closes without a word, as a lost link would.
 func (c *conn) drop() {
-	if c.mayEnd.Store(true); c.socket != nil {
+	c.mayEnd.Store(true)
+	if c.socket != nil {
 		_ = c.socket.CloseNow()
 	}
 }
 
 // leave closes with a handshake.
 func (c *conn) leave() {
-	if c.mayEnd.Store(true); c.socket != nil {
+	c.mayEnd.Store(true)
+	if c.socket != nil {
 		c.trial.check(c.socket.Close(websocket.StatusGoingAway, ""))
 	}
 }

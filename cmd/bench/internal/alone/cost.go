@@ -21,7 +21,7 @@ func costRows(runs [][]cost) (rows []Row) {
 		for i, figure := range first.figures() {
 			var values []string
 			for _, run := range runs {
-				values = append(values, run[load].figures()[i].Value)
+				values = append(values, run[load].figures()[i].Ours)
 			}
 			rows = append(rows, note(figure.Figure, strings.Join(values, " / ")))
 		}

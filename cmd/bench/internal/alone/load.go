@@ -42,7 +42,8 @@ func Load(ctx context.Context, url string, players int, d time.Duration, progres
 			fmt.Fprintf(progress, "%4.0f s  %d of %d players, %s, %d waiting\n",
 				time.Since(began).Seconds(), connected.Load(), players, summary(latest), t.unanswered.Load())
 		case err := <-done:
-			if all = append(all, recent.take()...); len(all) > 0 {
+			all = append(all, recent.take()...)
+			if len(all) > 0 {
 				slices.Sort(all)
 				fmt.Fprintf(progress, "in all  %s\n", summary(all))
 			}

@@ -61,7 +61,8 @@ func measureLobby(t *trial, scale float64, d time.Duration) []Row {
 
 func (s *server) awaitConnections(atMost int) {
 	for end := time.Now().Add(patience); s.trial.running() && s.metric("throwdown_connections") > float64(atMost); {
-		if s.trial.rest(100 * time.Millisecond); time.Now().After(end) {
+		s.trial.rest(100 * time.Millisecond)
+		if time.Now().After(end) {
 			s.trial.fail(errors.New("the server keeps connections that were dropped"))
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"sync"
 	"time"
+
+	"github.com/throwdown-games/throwdown/cmd/bench/internal/report"
 )
 
 // measureMatches times a round's second pick to its result, which the server
@@ -24,13 +26,11 @@ func measureMatches(t *trial, scale float64, d time.Duration) []Row {
 
 	results := took.take()
 	share, result, commit := busy(), percentile(results, 99), commitP99()
-	return []Row{
-		goal(fmt.Sprintf("p99, second pick to durable result, %d matches", n),
-			fmt.Sprintf("%s (%.1fx a commit)", millis(result), result.Seconds()/commit.Seconds()), "at most 3x a commit's p99", result <= 3*commit),
-		note("p99 of a store commit, by the server's histogram", millis(commit)),
-		note("the median and the slowest result", millis(percentile(results, 50))+", "+millis(percentile(results, 100))),
-		note("rounds played", fmt.Sprintf("%d, core %s busy", len(results), percent(share))),
-	}
+	return []Row{{
+		Workload: "RPSLS, " + report.Count(n) + " matches",
+		Figure:   fmt.Sprintf("p99 durable result, with a median of %s and the core %s busy", millis(percentile(results, 50)), percent(share)),
+		Ours:     millis(result), Peer: "a commit's p99", Theirs: millis(commit), Ratio: result.Seconds() / commit.Seconds(), Limit: 3,
+	}}
 }
 
 // playMatches spreads the matches' rounds evenly over the second.
@@ -52,12 +52,14 @@ func (m match) playRounds(d time.Duration, took *delays) {
 	for i := 0; time.Duration(i/2)*time.Second < d && t.running(); i++ {
 		due, round := began.Add(time.Duration(i)*time.Second/2), 1+i/2
 		overdue := max(0, time.Since(due))
-		if t.rest(time.Until(due)); i%2 == 0 {
+		t.rest(time.Until(due))
+		if i%2 == 0 {
 			m.host.call(m.pick("rock", round))
 			continue
 		}
 		a := m.guest.call(m.pick("rock", round))
-		if took.add(overdue + a.took); a.round != round+1 {
+		took.add(overdue + a.took)
+		if a.round != round+1 {
 			t.fail(fmt.Errorf("the answer to round %d's second pick shows round %d", round, a.round))
 		}
 	}

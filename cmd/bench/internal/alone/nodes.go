@@ -85,7 +85,8 @@ var metricLine = regexp.MustCompile(`(?m)^(throwdown_\w+)(\{.*\})? (.+)$`)
 func (sum tally) addMetrics(page string) {
 	for _, line := range metricLine.FindAllStringSubmatch(page, -1) {
 		value, _ := strconv.ParseFloat(line[3], 64) // Prometheus writes them with strconv
-		if sum[line[1]] += value; line[2] != "" {
+		sum[line[1]] += value
+		if line[2] != "" {
 			sum[line[1]+line[2]] += value
 		}
 	}

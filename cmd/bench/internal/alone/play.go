@@ -16,8 +16,9 @@ const (
 // game is a player in their own Tetris room.
 type game struct {
 	*conn
-	room  string
-	moves int
+	room    string
+	moves   int
+	steered int64 // the piece that the moves were for
 }
 
 // openGame arrives as a new player, whose game is ready to start.
@@ -27,10 +28,13 @@ func (t *trial) openGame(url string) *game {
 }
 
 // startGames spreads the starts evenly over d, and with them the ticks and the landings.
-func (t *trial) startGames(games []*game, d time.Duration) {
+func (t *trial) startGames(games []*game, d time.Duration) { t.spread(games, d, (*game).keepPlaying) }
+
+// spread makes a request of each game in turn, over d, and waits for the answers.
+func (t *trial) spread(games []*game, d time.Duration, request func(*game)) {
 	t.schedule(float64(len(games))/d.Seconds(), d, func(i int) {
 		if i < len(games) {
-			games[i].keepPlaying()
+			request(games[i])
 		}
 	})
 	t.settle()
@@ -60,9 +64,13 @@ func (g *game) nextMove() wire.Request {
 
 // playGames moves in every game for d, and adds the time of each answer to took.
 func (t *trial) playGames(games []*game, d time.Duration, took *delays) {
-	t.schedule(float64(movesPerSecond*len(games)), d, func(i int) {
+	t.moveInTurn(games, movesPerSecond, (*game).nextMove, d, took)
+}
+
+func (t *trial) moveInTurn(games []*game, perSecond int, next func(*game) wire.Request, d time.Duration, took *delays) {
+	t.schedule(float64(perSecond*len(games)), d, func(i int) {
 		g := games[i%len(games)]
-		g.send(g.nextMove(), func(a answer) { took.add(a.took) })
+		g.send(next(g), func(a answer) { took.add(a.took) })
 	})
 	t.settle()
 }

@@ -17,6 +17,7 @@ type trial struct {
 	profiles   string // a folder, or empty
 	servers    []*server
 	unanswered atomic.Int64
+	turnedAway atomic.Int64 // starts that a busy server refused
 }
 
 func newTrial(ctx context.Context) *trial {

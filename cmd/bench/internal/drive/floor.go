@@ -6,61 +6,61 @@ import (
 	"strconv"
 )
 
-// Floor drives cmd/bench/peers/floor, whose every update is a move's number or a tick.
+// Floor is the client of the servers in cmd/bench/peers/floor, whose every message is a move's number or a tick.
 type Floor struct{}
 
-// Play implements [Driver].
-func (Floor) Play(ctx context.Context, url string, on Events) (Player, error) {
-	on = on.filled()
-	p := &floorPlayer{}
-	l, err := dial(ctx, url+"/play", func(_ *link, room []byte) (bool, error) {
-		p.room = string(room)
+// Play implements [Client], for one seat.
+func (Floor) Play(ctx context.Context, url string, _ Game, seats []Observer) (string, []Seat, error) {
+	room, socket, err := joinFloor(ctx, url+"/play", seats[0])
+	if err != nil {
+		return "", nil, err
+	}
+	return room, []Seat{&floorSeat{Socket: socket}}, nil
+}
+
+// Watch implements [Client].
+func (Floor) Watch(ctx context.Context, url, room string, spectator Observer) (io.Closer, error) {
+	_, socket, err := joinFloor(ctx, url+"/watch/"+room, spectator)
+	return socket, err
+}
+
+// Idle implements [Client].
+func (Floor) Idle(ctx context.Context, url string, failed func(error)) (io.Closer, error) {
+	socket, err := Dial(ctx, url+"/idle")
+	if err == nil {
+		socket.Listen(func([]byte) error { return nil }, failed)
+	}
+	return socket, err
+}
+
+func joinFloor(ctx context.Context, url string, observer Observer) (greeting string, socket *Socket, err error) {
+	socket, err = Dial(ctx, url)
+	if err != nil {
+		return "", nil, err
+	}
+	err = socket.Until(ctx, func(message []byte) (bool, error) {
+		greeting = string(message)
 		return true, nil
 	})
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	p.link = l
-	l.listen(on, func(update []byte) error {
-		move := number(update)
-		if move > 0 {
-			on.Answered(move)
-		}
-		on.Update(len(update), move)
+	view := &View{Playing: true, Boards: make([]Board, 1)}
+	observer.Update(view, len(greeting))
+	socket.Listen(func(message []byte) error {
+		view.Ack = max(view.Ack, number(message))
+		view.Boards[0].Piece.N = view.Ack
+		observer.Update(view, len(message))
 		return nil
-	})
-	return p, nil
+	}, observer.Failed)
+	return greeting, socket, nil
 }
 
-// Watch implements [Driver].
-func (Floor) Watch(ctx context.Context, url, room string, on Events) (io.Closer, error) {
-	return listenToFloor(ctx, url+"/watch/"+room, on.filled(), anyGreeting)
+type floorSeat struct {
+	*Socket
+	digits [20]byte
 }
 
-// Idle implements [Driver].
-func (Floor) Idle(ctx context.Context, url string, on Events) (io.Closer, error) {
-	return listenToFloor(ctx, url+"/idle", on.filled(), nil)
+func (s *floorSeat) Send(move Move) error {
+	return s.SendText(strconv.AppendInt(s.digits[:0], int64(move.Seq), 10))
 }
-
-func anyGreeting(*link, []byte) (bool, error) { return true, nil }
-
-func listenToFloor(ctx context.Context, url string, on Events, greet func(*link, []byte) (bool, error)) (io.Closer, error) {
-	l, err := dial(ctx, url, greet)
-	if err != nil {
-		return nil, err
-	}
-	l.listen(on, func(update []byte) error {
-		on.Update(len(update), number(update))
-		return nil
-	})
-	return l, nil
-}
-
-type floorPlayer struct {
-	*link
-	room string
-}
-
-func (p *floorPlayer) Room() string { return p.room }
-
-func (p *floorPlayer) Move(n int) error { return p.write(strconv.AppendInt(nil, int64(n), 10)) }

@@ -4,128 +4,115 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"sync"
 
 	"github.com/throwdown-games/throwdown/client/wire"
-	"github.com/throwdown-games/throwdown/engine/tetris"
 )
 
-// Throwdown plays real Tetris. It can watch only the games that it plays.
-type Throwdown struct{}
-
-// trails holds the *trail of each room that is being played.
-var trails sync.Map
-
-// Play implements [Driver].
-func (Throwdown) Play(ctx context.Context, url string, on Events) (Player, error) {
-	p := &tetrisPlayer{on: on.filled(), heading: right, lastID: 1}
-	_, err := dial(ctx, url+"/ws", func(l *link, message []byte) (bool, error) {
-		if p.link == nil {
-			p.link = l
-			return false, l.write([]byte(`{"id":1,"op":"open","game":"tetris"}`))
-		}
-		e, err := p.board.apply(message)
-		switch {
-		case err != nil:
-			return false, err
-		case e.Type == wire.TypeOK && e.Re == 1:
-			p.room = e.Topic
-			return false, p.start()
-		}
-		return p.board.Status == "playing", e.err()
-	})
-	if err != nil {
-		return nil, err
-	}
-	trails.Store(p.room, &p.trail)
-	p.listen(p.on, p.handle)
-	return p, nil
+// Throwdown is the client of this project's server. It sends what the browser client does.
+type Throwdown struct {
+	// JSON keeps it from offering the compact subprotocol.
+	JSON bool
 }
 
-// Watch implements [Driver].
-func (Throwdown) Watch(ctx context.Context, url, room string, on Events) (io.Closer, error) {
-	found, played := trails.Load(room)
-	if !played {
-		return nil, fmt.Errorf("room %s is not played by this process", room)
-	}
-	s := &spectator{on: on.filled(), trail: found.(*trail)}
-	asked := false
-	l, err := dial(ctx, url+"/ws", func(l *link, message []byte) (bool, error) {
-		if !asked {
-			asked = true
-			return false, l.write(fmt.Appendf(nil, `{"op":"watch","topic":%q}`, room))
+// Play implements [Client].
+func (t Throwdown) Play(ctx context.Context, url string, game Game, seats []Observer) (string, []Seat, error) {
+	var conns []*conn
+	var err error
+	for i := 0; i < len(seats) && err == nil; i++ {
+		var c *conn
+		c, err = t.dial(ctx, url, game)
+		if err == nil {
+			conns = append(conns, c)
 		}
-		e, err := s.board.apply(message)
+	}
+	if err == nil {
+		err = begin(ctx, game, conns)
+	}
+	var players []Seat
+	for i, c := range conns {
 		if err != nil {
-			return false, err
+			_ = c.Close()
+			continue
 		}
-		return e.Type == wire.TypeState, e.err()
-	})
-	if err != nil {
-		return nil, err
+		c.restarts = i == 0 || game == RPSLS
+		c.report(seats[i])
+		players = append(players, c)
 	}
-	l.listen(s.on, s.handle)
-	return l, nil
-}
-
-// Idle implements [Driver].
-func (Throwdown) Idle(ctx context.Context, url string, on Events) (io.Closer, error) {
-	l, err := dial(ctx, url+"/ws", anyGreeting)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	l.listen(on.filled(), func([]byte) error { return nil })
-	return l, nil
+	return conns[0].topic, players, nil
 }
 
-type spectator struct {
-	on    Events
-	board board
-	trail *trail
-	seen  int
-}
-
-func (s *spectator) handle(message []byte) error {
-	before := s.board.State.Piece
-	e, err := s.board.apply(message)
+func begin(ctx context.Context, game Game, conns []*conn) error {
+	host, opening := conns[0], wire.Request{Op: "challenge", Game: string(game)}
+	switch game {
+	case Tetris:
+		opening.Op = "open"
+	case Snake:
+		opening.Options = map[string]int{"speed": 2, "time": 2}
+	case Battle, RPSLS:
+	}
+	made, err := host.call(ctx, opening)
 	if err != nil {
 		return err
 	}
-	if e.isUpdate() {
-		if piece := s.board.State.Piece; piece.X != before.X || piece.N != before.N {
-			s.seen = s.trail.shown(piece, s.seen)
+	topic := made.Topic
+	for _, guest := range conns[1:] {
+		accepted, err := guest.call(ctx, wire.Request{Op: "accept", Challenge: made.Challenge})
+		if err != nil {
+			return err
 		}
-		s.on.Update(len(message), s.seen)
+		topic = accepted.Topic
 	}
-	return e.err()
-}
-
-// trail says where each move left the piece, since a spectator's view has no move number.
-type trail struct {
-	mu    sync.Mutex
-	stops []stop
-}
-
-type stop struct{ piece, x int }
-
-func (t *trail) mark(move int, at stop) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if move > len(t.stops) {
-		t.stops = append(t.stops, at)
-	}
-	t.stops[move-1] = at
-}
-
-// shown returns the first move after seen that explains where the piece is, or else seen.
-// Taking the first can make a view seem staler than it is, but never fresher.
-func (t *trail) shown(piece tetris.Piece, seen int) int {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for i := seen; i < len(t.stops); i++ {
-		if t.stops[i] == (stop{piece.N, piece.X}) {
-			return i + 1
+	for _, c := range conns {
+		if err := c.watch(ctx, topic); err != nil {
+			return err
 		}
 	}
-	return seen
+	if game != RPSLS {
+		_, err = host.call(ctx, wire.Request{Op: "start", Topic: topic})
+	}
+	return err
+}
+
+// Watch implements [Client].
+func (t Throwdown) Watch(ctx context.Context, url, room string, spectator Observer) (io.Closer, error) {
+	c, err := t.dial(ctx, url, Tetris)
+	if err == nil {
+		err = c.watch(ctx, room)
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.report(spectator)
+	return c, nil
+}
+
+// Idle implements [Client].
+func (t Throwdown) Idle(ctx context.Context, url string, failed func(error)) (io.Closer, error) {
+	c, err := t.dial(ctx, url, "")
+	if err != nil {
+		return nil, err
+	}
+	c.Listen(func([]byte) error { return nil }, failed)
+	return c, nil
+}
+
+// dial returns once the server has greeted it.
+func (t Throwdown) dial(ctx context.Context, url string, game Game) (*conn, error) {
+	protocols := []string{wire.CompactSubprotocol, wire.Subprotocol}
+	if t.JSON {
+		protocols = protocols[1:]
+	}
+	socket, err := Dial(ctx, url+"/ws", protocols...)
+	if err == nil {
+		err = socket.Until(ctx, func([]byte) (bool, error) { return true, nil })
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no greeting: %w", err)
+	}
+	c := &conn{Socket: socket, room: room{game: game}}
+	c.Boards = make([]Board, map[Game]int{Tetris: 1, Battle: 8}[game])
+	return c, nil
 }

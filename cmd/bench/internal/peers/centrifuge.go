@@ -2,14 +2,11 @@ package peers
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
-
-	"github.com/coder/websocket"
 
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
 )
@@ -17,53 +14,70 @@ import (
 // centrifugePing is both the server's ping and the client's answer.
 var centrifugePing = []byte("{}")
 
+// centrifuge is the client of a server with no rules, which shows the number of the player's newest move.
 type centrifuge struct{}
 
 type centrifugeConn struct {
-	*conn
-	id string // a player's is also its room
+	*drive.Socket
+	observer drive.Observer // an idle connection has none
+	plays    bool
+	id       string // a player's is also its room
+	view     drive.View
+	command  []byte
 }
 
-// centrifugeMessage holds the parts of a reply or a push that the toy game uses.
-type centrifugeMessage struct {
-	Connect *struct{ Client string }
-	RPC     *centrifugeState
-	Push    struct{ Pub, Message *centrifugeState }
+func (centrifuge) Play(ctx context.Context, url string, game drive.Game, seats []drive.Observer) (string, []drive.Seat, error) {
+	if game != drive.Tetris {
+		return "", nil, fmt.Errorf("centrifuge has no %s", game)
+	}
+	c := &centrifugeConn{observer: seats[0], plays: true}
+	if err := c.connect(ctx, url, "player", "", seats[0].Failed); err != nil {
+		return "", nil, err
+	}
+	return c.id, []drive.Seat{c}, nil
 }
 
-type centrifugeState struct{}
-
-func (centrifuge) Play(ctx context.Context, url string, on drive.Events) (drive.Player, error) {
-	return dialCentrifuge(ctx, url, "player", "", on)
+func (centrifuge) Watch(ctx context.Context, url, room string, spectator drive.Observer) (io.Closer, error) {
+	c := &centrifugeConn{observer: spectator}
+	if err := c.connect(ctx, url, "spectator", room, spectator.Failed); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
-func (centrifuge) Watch(ctx context.Context, url, room string, on drive.Events) (io.Closer, error) {
-	return dialCentrifuge(ctx, url, "spectator", room, on)
+func (centrifuge) Idle(ctx context.Context, url string, failed func(error)) (io.Closer, error) {
+	c := &centrifugeConn{}
+	if err := c.connect(ctx, url, "idler", "", failed); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
-func (centrifuge) Idle(ctx context.Context, url string, on drive.Events) (io.Closer, error) {
-	return dialCentrifuge(ctx, url, "idler", "", on)
-}
-
-func dialCentrifuge(ctx context.Context, url, role, room string, on drive.Events) (drive.Player, error) {
-	base, err := dial(ctx, url, websocket.MessageText, on)
+// connect returns once the server has let it in, and sent a player or spectator the state.
+func (c *centrifugeConn) connect(ctx context.Context, url, role, room string, failed func(error)) (err error) {
+	c.Socket, err = drive.Dial(ctx, url)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	base.plays = role == "player"
-	c := &centrifugeConn{conn: base}
-	if err := c.send(fmt.Appendf(nil, `{"id":1,"connect":{"name":%q,"data":%q}}`, role, room)); err != nil {
+	if err := c.SendText(fmt.Appendf(nil, `{"id":1,"connect":{"name":%q,"data":%q}}`, role, room)); err != nil {
 		_ = c.Close()
-		return nil, err
+		return err
 	}
-	return c, c.start(ctx, c.handle)
+	c.view.Boards = make([]drive.Board, 1)
+	err = c.Until(ctx, func(frame []byte) (bool, error) {
+		err := c.handle(frame)
+		return c.id != "" && (c.view.Playing || c.observer == nil), err
+	})
+	if err == nil {
+		c.Listen(c.handle, failed)
+	}
+	return err
 }
 
-func (c *centrifugeConn) Room() string { return c.id }
-
-// Move numbers its command after the connect command, which is 1.
-func (c *centrifugeConn) Move(n int) error {
-	return c.send(fmt.Appendf(nil, `{"id":%d,"rpc":{"data":%d}}`, n+1, n))
+// Send numbers its command after the connect command, which is 1.
+func (c *centrifugeConn) Send(move drive.Move) error {
+	c.command = fmt.Appendf(c.command[:0], `{"id":%d,"rpc":{"data":%d}}`, move.Seq+1, move.Seq)
+	return c.SendText(c.command)
 }
 
 // handle takes a frame, which batches one message a line.
@@ -73,34 +87,37 @@ func (c *centrifugeConn) handle(frame []byte) error {
 			return err
 		}
 	}
+	if c.view.Playing {
+		c.observer.Update(&c.view, len(frame))
+	}
 	return nil
 }
 
 func (c *centrifugeConn) handleMessage(line []byte) error {
 	if bytes.Equal(line, centrifugePing) {
-		return c.send(centrifugePing)
+		return c.SendText(centrifugePing)
 	}
-	// Decoding each of a crowd's messages in full would count the load's own time as the server's.
-	if _, rest, shown := bytes.Cut(line, []byte(`"move":`)); shown && c.ready {
-		digits, _, _ := bytes.Cut(rest, []byte("}"))
-		move, err := strconv.Atoi(string(digits))
-		// A tick is queued and an answer is not, so an older tick may come second.
-		c.updated(len(line), max(c.move, move))
-		return err
+	_, rest, shown := bytes.Cut(line, []byte(`"move":`))
+	if c.id == "" {
+		var reply struct{ Connect struct{ Client string } }
+		if json.Unmarshal(line, &reply) != nil || reply.Connect.Client == "" {
+			return fmt.Errorf("centrifuge sent %q", line)
+		}
+		c.id = reply.Connect.Client
+		if !shown {
+			return nil
+		}
 	}
-	var message centrifugeMessage
-	if err := json.Unmarshal(line, &message); err != nil {
-		return err
-	}
-	state := cmp.Or(message.Push.Pub, message.Push.Message, message.RPC)
-	switch {
-	case message.Connect != nil:
-		c.id = message.Connect.Client
-		c.ready = !c.plays // a player's first state follows once its game runs
-	case state == nil:
+	digits, _, _ := bytes.Cut(rest, []byte("}"))
+	move, err := strconv.Atoi(string(digits))
+	if err != nil {
 		return fmt.Errorf("centrifuge sent %q", line)
-	default:
-		c.ready = true
+	}
+	// A tick is queued and an answer is not, so an older tick may come second.
+	piece := &c.view.Boards[0].Piece
+	c.view.Playing, piece.N = true, max(piece.N, move)
+	if c.plays {
+		c.view.Ack = piece.N
 	}
 	return nil
 }

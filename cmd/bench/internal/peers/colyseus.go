@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
-
-	"github.com/coder/websocket"
+	"time"
 
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
 )
@@ -18,141 +18,148 @@ import (
 // The first byte of a Colyseus frame.
 const (
 	frameJoin  = 10
-	frameInput = 13
 	frameState = 14
 	framePatch = 15
+	frameBytes = 17
 )
 
-// A state or patch is a run of fields: a byte with the field's position, then a number.
+// The types of message in cmd/bench/peers/colyseus/room.js.
 const (
-	positionMask = 0x3f
-	movePosition = 2
+	messageMove = iota
+	messageAgain
+	messageUnchanged
 )
 
-// The bytes that announce a number above 127: big-endian in an input, little-endian in a state.
-const (
-	markUint8  = 0xcc
-	markUint16 = 0xcd
-	markUint32 = 0xce
-)
+// httpClient reuses its connections, so that a crowd's joins do not use up the local ports,
+// and drops them before Node.js would, so that no request meets a closing one.
+var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256, IdleConnTimeout: 2 * time.Second}}
 
 type colyseus struct{}
 
-type colyseusConn struct {
-	*conn
-	room  string
-	idles bool
+// Play seats the players one after another, since the room gives out its seats in order.
+func (colyseus) Play(ctx context.Context, url string, name drive.Game, seats []drive.Observer) (room string, players []drive.Seat, err error) {
+	game, route := colyseusGames[name], "create/"+string(name)
+	for i, observer := range seats {
+		c := &colyseusConn{mirror: newMirror(game, i, true), moves: game.moves, observer: observer}
+		room, err = c.join(ctx, url, route, game.options)
+		if err != nil {
+			for _, player := range players {
+				_ = player.Close()
+			}
+			return "", nil, err
+		}
+		players, route = append(players, c), "joinById/"+room
+	}
+	return room, players, nil
 }
 
-func (colyseus) Play(ctx context.Context, url string, on drive.Events) (drive.Player, error) {
-	c, err := dialColyseus(ctx, url, "create/game", on)
+func (colyseus) Watch(ctx context.Context, url, room string, spectator drive.Observer) (io.Closer, error) {
+	c := &colyseusConn{mirror: newMirror(colyseusGames[drive.Tetris], 0, false), observer: spectator}
+	if _, err := c.join(ctx, url, "joinById/"+room, "{}"); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (colyseus) Idle(ctx context.Context, url string, failed func(error)) (io.Closer, error) {
+	socket, _, err := dialColyseus(ctx, url, "joinOrCreate/lobby", "{}")
 	if err != nil {
 		return nil, err
 	}
-	c.plays = true
-	return c, c.start(ctx, c.handle)
+	socket.Listen(unexpected, failed)
+	return socket, nil
 }
 
-func (colyseus) Watch(ctx context.Context, url, room string, on drive.Events) (io.Closer, error) {
-	c, err := dialColyseus(ctx, url, "joinById/"+room, on)
+// dialColyseus reserves a seat by the matchmaker's route, connects to it, and confirms the join.
+// Like an SDK that has the schema, it asks not to be sent that.
+func dialColyseus(ctx context.Context, url, route, options string) (_ *drive.Socket, room string, _ error) {
+	seat, err := reserve(ctx, url+"/matchmake/"+route, options)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	return c, c.start(ctx, c.handle)
-}
-
-func (colyseus) Idle(ctx context.Context, url string, on drive.Events) (io.Closer, error) {
-	c, err := dialColyseus(ctx, url, "joinOrCreate/lobby", on)
+	socket, err := drive.Dial(ctx, fmt.Sprintf("%s/%s/%s?sessionId=%s&skipHandshake=1", url, seat.ProcessID, seat.RoomID, seat.SessionID))
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
-	c.idles = true
-	return c, c.start(ctx, c.handle)
+	return socket, seat.RoomID, socket.Until(ctx, func(frame []byte) (bool, error) {
+		if len(frame) == 0 || frame[0] != frameJoin {
+			return false, unexpected(frame)
+		}
+		return true, socket.SendBinary([]byte{frameJoin})
+	})
 }
 
-// dialColyseus reserves a seat by the matchmaker's route, and connects to it.
-func dialColyseus(ctx context.Context, url, route string, on drive.Events) (*colyseusConn, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/matchmake/"+route, strings.NewReader("{}"))
+type reservation struct{ ProcessID, RoomID, SessionID string }
+
+func reserve(ctx context.Context, url, options string) (seat reservation, _ error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(options))
 	if err != nil {
-		return nil, err
+		return seat, err
 	}
 	request.Header.Set("Content-Type", "application/json")
 	response, err := httpClient.Do(request)
 	if err != nil {
-		return nil, err
+		return seat, err
 	}
 	body, err := io.ReadAll(response.Body)
-	if err = errors.Join(err, response.Body.Close()); err != nil {
-		return nil, err
+	if err := errors.Join(err, response.Body.Close()); err != nil {
+		return seat, err
 	}
-	var seat struct{ ProcessID, RoomID, SessionID string }
 	if json.Unmarshal(body, &seat) != nil || seat.SessionID == "" {
-		return nil, fmt.Errorf("colyseus gave no seat for %s: %q", route, body)
+		return seat, fmt.Errorf("colyseus gave no seat at %s: %q", url, body)
 	}
-	c, err := dial(ctx, fmt.Sprintf("%s/%s/%s?sessionId=%s", url, seat.ProcessID, seat.RoomID, seat.SessionID), websocket.MessageBinary, on)
-	if err != nil {
-		return nil, err
-	}
-	return &colyseusConn{conn: c, room: seat.RoomID}, nil
+	return seat, nil
 }
 
-func (c *colyseusConn) Room() string { return c.room }
+func unexpected(frame []byte) error { return fmt.Errorf("colyseus sent %q", frame) }
 
-// Move sends the message's type and then n, both in MessagePack.
-func (c *colyseusConn) Move(n int) error {
-	input := []byte{frameInput, 0xa4, 'm', 'o', 'v', 'e', markUint32}
-	return c.send(binary.BigEndian.AppendUint32(input, uint32(n))) //nolint:gosec // a run has far fewer moves
+// colyseusConn is a player's or a spectator's connection.
+type colyseusConn struct {
+	*drive.Socket
+	mirror
+	moves    []string
+	observer drive.Observer
+	move     [6]byte
+}
+
+// join returns once it has the state.
+func (c *colyseusConn) join(ctx context.Context, url, route, options string) (room string, err error) {
+	c.Socket, room, err = dialColyseus(ctx, url, route, options)
+	if err != nil {
+		return "", err
+	}
+	if err := c.Until(ctx, func(frame []byte) (bool, error) { return true, c.handle(frame) }); err != nil {
+		return "", err
+	}
+	c.Listen(c.handle, c.observer.Failed)
+	return room, nil
+}
+
+func (c *colyseusConn) Send(move drive.Move) error {
+	number := slices.Index(c.moves, move.Name)
+	if number < 0 {
+		return fmt.Errorf("the game has no move %q", move.Name)
+	}
+	frame := append(c.move[:0], frameBytes, messageMove, byte(number), byte(move.Seq)) //nolint:gosec // only the low byte of Seq is sent
+	return c.SendBinary(binary.LittleEndian.AppendUint16(frame, uint16(move.Arg)))     //nolint:gosec // no game counts that far
 }
 
 func (c *colyseusConn) handle(frame []byte) (err error) {
-	if len(frame) == 0 {
-		return errors.New("colyseus sent an empty frame")
-	}
-	switch frame[0] {
-	case frameJoin:
-		c.ready = c.idles // the lobby has no state to wait for
-		return c.send([]byte{frameJoin})
-	case frameState:
-		c.ready = true
-		c.move, err = shownMove(frame[1:], 0)
-		return err
-	case framePatch:
-		move, err := shownMove(frame[1:], c.move)
-		if err == nil {
-			c.updated(len(frame), move)
-		}
-		return err
-	default:
-		return fmt.Errorf("colyseus sent %q", frame)
-	}
-}
-
-// shownMove returns the move that the fields set, or the one shown before if they leave it alone.
-func shownMove(fields []byte, move int) (int, error) {
-	for rest := fields; len(rest) > 0; {
-		value, size := number(rest[1:])
-		if size == 0 {
-			return 0, fmt.Errorf("colyseus sent fields that are not the toy game's: %x", fields)
-		}
-		if rest[0]&positionMask == movePosition {
-			move = value
-		}
-		rest = rest[1+size:]
-	}
-	return move, nil
-}
-
-// number decodes the whole number at the start of b. Its size is 0 if there is none.
-func number(b []byte) (value, size int) {
+	before := c.status
 	switch {
-	case len(b) >= 1 && b[0] < 0x80:
-		return int(b[0]), 1
-	case len(b) >= 2 && b[0] == markUint8:
-		return int(b[1]), 2
-	case len(b) >= 3 && b[0] == markUint16:
-		return int(binary.LittleEndian.Uint16(b[1:])), 3
-	case len(b) >= 5 && b[0] == markUint32:
-		return int(binary.LittleEndian.Uint32(b[1:])), 5
+	case len(frame) > 0 && (frame[0] == framePatch || frame[0] == frameState):
+		err = c.apply(frame[1:])
+	case len(frame) == 3 && frame[0] == frameBytes && frame[1] == messageUnchanged:
+		c.changedNothing(frame[2])
+	default:
+		err = unexpected(frame)
 	}
-	return 0, 0
+	if err != nil {
+		return err
+	}
+	c.observer.Update(&c.view, len(frame))
+	if c.plays && c.status == over && before != over {
+		return c.SendBinary([]byte{frameBytes, messageAgain})
+	}
+	return nil
 }

@@ -6,24 +6,24 @@ import (
 	"context"
 	"net"
 	"path/filepath"
-	"sync"
 
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
 )
 
-// Peer is a server, its driver, and the workloads that it takes part in.
-type Peer struct {
-	proc.Spec
-	Driver             drive.Driver
-	Games, Crowd, Idle bool
-}
-
-// All lists the peers. An idle connection gets no patches, so one Colyseus stands for both there.
-var All = []Peer{
-	{Spec: colyseusSpec("colyseus"), Driver: colyseus{}, Games: true, Crowd: true, Idle: true},
-	{Spec: colyseusSpec("colyseus-at-once", "--at-once"), Driver: colyseus{}, Games: true, Crowd: true},
-	{Spec: centrifugeSpec(), Driver: centrifuge{}, Crowd: true, Idle: true},
+// All lists the peers. The patch rate makes no difference to snake or to an idle connection, and
+// the default one cannot answer within the 50 ms that capacity allows.
+var All = []drive.Contender{
+	{
+		Spec: colyseusSpec("colyseus"), Client: colyseus{},
+		Workloads: []string{"tetris", "battle", "snake", "rpsls", "crowd", "idle"},
+	},
+	{
+		Spec: colyseusSpec("colyseus-at-once", "--patch-rate", "0"), Client: colyseus{},
+		Workloads: []string{"tetris", "battle", "rpsls", "crowd", "capacity"},
+	},
+	{Spec: colyseusSpec("colyseus-25ms", "--patch-rate", "25"), Client: colyseus{}, Workloads: []string{"capacity"}},
+	{Spec: centrifugeSpec(), Client: centrifuge{}, Workloads: []string{"crowd", "idle"}},
 }
 
 func source(name string) string { return filepath.Join(proc.Root(), "cmd", "bench", "peers", name) }
@@ -34,21 +34,10 @@ func colyseusSpec(name string, flags ...string) proc.Spec {
 		Install: installColyseus,
 		Command: func(addr, _ string) []string {
 			script := filepath.Join(source("colyseus"), "server.js")
-			return append([]string{"node", script, "--port", port(addr)}, flags...)
+			return append([]string{installed.node, script, "--port", port(addr)}, flags...)
 		},
 		Env: []string{"NODE_ENV=production"},
 	}
-}
-
-var colyseusPackages struct {
-	once sync.Once
-	err  error
-}
-
-// installColyseus runs once for both variants, since npm ci would empty the folder under a running server.
-func installColyseus(ctx context.Context) error {
-	colyseusPackages.once.Do(func() { colyseusPackages.err = proc.Run(ctx, source("colyseus"), "npm", "ci") })
-	return colyseusPackages.err
 }
 
 func centrifugeSpec() proc.Spec {

@@ -25,7 +25,7 @@ type Spec struct {
 	// Env is added to the environment.
 	Env []string
 
-	admin bool
+	adminFlag string // that takes the address of an admin listener
 }
 
 // Server is a running server.
@@ -56,8 +56,8 @@ func Start(ctx context.Context, spec Spec) (*Server, error) {
 		return nil, err
 	}
 	s := &Server{URL: "http://" + addr, Dir: dir, spec: spec, addr: addr, args: spec.Command(addr, dir)}
-	if spec.admin {
-		s.args = append(s.args, "--admin-addr", adminAddr)
+	if spec.adminFlag != "" {
+		s.args = append(s.args, spec.adminFlag, adminAddr)
 		s.AdminURL = "http://" + adminAddr
 	}
 	if err := s.launch(ctx); err != nil {
@@ -78,7 +78,8 @@ func Scratch(prefix string) (string, error) {
 
 // Restart ends the server with SIGTERM, and starts it again on the same port and folder.
 func (s *Server) Restart(ctx context.Context) error {
-	if s.process.Stop(); s.process.Err() != nil {
+	s.process.Stop()
+	if s.process.Err() != nil {
 		return fmt.Errorf("%s did not stop cleanly: %w", s.spec.Name, s.process.Err())
 	}
 	return s.launch(ctx)
@@ -93,8 +94,7 @@ func (s *Server) Stop() {
 }
 
 func (s *Server) launch(ctx context.Context) error {
-	_, core := cores()
-	cmd := exec.Command("taskset", append([]string{"-c", core}, s.args...)...) //nolint:gosec // the benchmark's own commands
+	cmd := exec.Command("taskset", append([]string{"-c", serverCores()}, s.args...)...) //nolint:gosec // the benchmark's own commands
 	cmd.Env = append(os.Environ(), s.spec.Env...)
 	process, err := child.Start(cmd, filepath.Join(s.Dir, "output.log"))
 	if err == nil {

@@ -1,8 +1,10 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -45,15 +47,32 @@ func Run(ctx context.Context, dir, program string, args ...string) error {
 // Throwdown is this checkout's server with its store on, an admin listener, and otherwise default flags but for those given.
 func Throwdown(flags ...string) Spec {
 	spec := goProgram("throwdown", "cmd/throwdown", func(addr, dir string) []string {
-		return append([]string{"serve", "--addr", addr, "--data", filepath.Join(dir, "data")}, flags...)
+		return append(serveArgs(addr, dir), flags...)
 	})
-	spec.admin = true
+	spec.adminFlag = "--admin-addr"
 	return spec
+}
+
+func serveArgs(addr, dir string) []string {
+	return []string{"serve", "--addr", addr, "--data", filepath.Join(dir, "data")}
 }
 
 // Floor is the least that a server on coder/websocket can do.
 func Floor() Spec {
 	return goProgram("floor", "cmd/bench/peers/floor", func(addr, _ string) []string { return []string{addr} })
+}
+
+// Echo is a plain server on coder/websocket.
+func Echo() Spec {
+	return goProgram("echo", "cmd/bench/peers/floor/echo", func(addr, _ string) []string { return []string{addr} })
+}
+
+// Snake is the server in docs/snake, with its store on and the collector set as Throwdown sets it.
+// It samples nothing for its mutex and block profiles.
+func Snake() Spec {
+	spec := goProgram("snake", "docs/snake", func(addr, dir string) []string { return serveArgs(addr, dir)[1:] })
+	spec.adminFlag, spec.Env = "--admin", []string{"GOGC=" + cmp.Or(os.Getenv("GOGC"), "70")}
+	return spec
 }
 
 func goProgram(name, source string, args func(addr, dir string) []string) Spec {

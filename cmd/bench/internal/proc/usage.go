@@ -27,25 +27,33 @@ func Supported() error {
 	return err
 }
 
-// cores returns the first and the last core that this process could use before PinLoad.
-var cores = sync.OnceValues(func() (load, server string) {
+// cores lists those that this process could use before PinLoad.
+var cores = sync.OnceValue(func() (all []string) {
 	status, _ := os.ReadFile("/proc/self/status")
 	list := regexp.MustCompile(`Cpus_allowed_list:.*`).Find(status)
-	numbers := regexp.MustCompile(`\d+`).FindAllString(string(list), -1)
-	if len(numbers) == 0 {
-		return "0", "0"
+	for _, span := range regexp.MustCompile(`(\d+)(?:-(\d+))?`).FindAllStringSubmatch(string(list), -1) {
+		first, _ := strconv.Atoi(span[1])
+		last, _ := strconv.Atoi(span[2]) // 0 for a lone core
+		for core := first; core <= max(first, last); core++ {
+			all = append(all, strconv.Itoa(core))
+		}
 	}
-	return numbers[0], numbers[len(numbers)-1]
+	return all
 })
 
-// PinLoad keeps this process off the servers' core.
-func PinLoad(ctx context.Context) error {
-	load, server := cores()
-	if load == server {
-		return errors.New("the benchmark needs two cores: one for the servers and one for the load")
+var serverCoreCount = 1
+
+func serverCores() string { return strings.Join(cores()[max(0, len(cores())-serverCoreCount):], ",") }
+
+// PinLoad keeps this process on the first core, and gives each server that starts from now on the last so many.
+// A Go server sets GOMAXPROCS to that number by itself.
+func PinLoad(ctx context.Context, forServers int) error {
+	if need := max(2, forServers); len(cores()) < need {
+		return fmt.Errorf("the benchmark needs %d cores, and has %d", need, len(cores()))
 	}
+	serverCoreCount = forServers
 	runtime.GOMAXPROCS(1)
-	return Run(ctx, "", "taskset", "-a", "-p", "-c", load, strconv.Itoa(os.Getpid()))
+	return Run(ctx, "", "taskset", "-a", "-p", "-c", cores()[0], strconv.Itoa(os.Getpid()))
 }
 
 // CPU is the user and system time that the server has used since it last started, or 0 once it has exited.
@@ -71,6 +79,16 @@ func ThreadCPU(pid int) (sum time.Duration) {
 
 // RSS is the server's resident memory in bytes, or 0 once it has exited.
 func (s *Server) RSS() int64 { return stat(s.Pid(), 24) * int64(os.Getpagesize()) }
+
+// DiskWrites is the bytes that the server has sent to the disk, in whole pages, without the file system's own journal.
+func (s *Server) DiskWrites() (bytes int64, err error) {
+	counts, err := os.ReadFile(fmt.Sprintf("/proc/%d/io", s.Pid()))
+	if err == nil {
+		_, count, _ := strings.Cut(string(counts), "\nwrite_bytes:")
+		_, err = fmt.Sscan(count, &bytes)
+	}
+	return bytes, err
+}
 
 func cpu(pid int) time.Duration { return time.Duration(stat(pid, 14)+stat(pid, 15)) * clockTick }
 

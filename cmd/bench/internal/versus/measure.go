@@ -4,94 +4,137 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"runtime"
 	"slices"
 	"time"
 
+	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
 )
 
 const (
 	settleTime = 200 * time.Millisecond
-	warmTime   = 3 * time.Second
-	answerTime = 15 * time.Second
+	// answerTime is how long a countdown, or the answer to a move, may take.
+	answerTime = 8 * time.Second
+	// sightTime is how long after the last answer its onlookers may see it.
+	sightTime = time.Second
+	// lateMove is how long after its time the load may send a move, and still be keeping up.
+	lateMove = 20 * time.Millisecond
 )
 
 // load is what a workload asks of one server.
 type load struct {
-	name                      string
-	players, watchers, idlers int
-	movesPerSecond            int
-	window                    time.Duration
+	name                            string
+	game                            drive.Game
+	tables, seats, watchers, idlers int
+	// turn is the time between a player's moves. The games begin during ramp, and are played for warm before the window.
+	turn, ramp, warm, window time.Duration
 }
 
-// sample is what one server did in one run. Times are in seconds.
+// sample is what one server did in one window. Times are in seconds, and counts are for each second.
 type sample struct {
-	window, cpu, loadCPU float64
-	answerP99, viewP99   float64
-	memory               float64 // resident bytes, above those of the empty server
-	updates, bytes       float64
+	core, loadCore                  float64 // the share that was busy
+	answerP99, viewP99              float64
+	memory                          float64 // resident bytes, above those of the empty server
+	moves, updates, bytes, landings float64
+	unanswered                      int
+	// loadBehind says that enough moves were sent late to spoil a p99.
+	loadBehind bool
 }
 
-// measure runs a load against the given servers at once, on the same core.
-func measure(ctx context.Context, w load, window time.Duration, profiles string, contenders ...Contender) ([]sample, error) {
-	var stages []*stage
-	// Throwdown is given first and set up last, so that its games are as old in every run.
-	for _, c := range slices.Backward(contenders) {
-		s, err := setUp(ctx, c, w)
-		if err != nil {
-			return nil, err
-		}
-		defer s.close()
-		stages = slices.Insert(stages, 0, s)
+// measure runs a load against a server.
+func measure(ctx context.Context, c drive.Contender, w load, profiles string, ready func()) (sample, error) {
+	s, err := newStage(ctx, c, w)
+	if err != nil {
+		ready()
+		return sample{}, err
+	}
+	defer s.close()
+	err = s.fill(ctx)
+	ready()
+	if err != nil {
+		return sample{}, err
+	}
+	// A game of RPSLS may be between matches by now.
+	if w.game != drive.RPSLS && !s.await(ctx, answerTime, s.allPlaying) {
+		return sample{}, errors.Join(errors.New("some games have not begun"), s.failure())
 	}
 	runtime.GC()
-	moves := &schedule{stages: stages, load: w, next: time.Now(), jitter: rand.New(rand.NewPCG(1, 1))} //nolint:gosec // seeded on purpose
-	moves.run(ctx, min(warmTime, window))
-
-	profiled := stages[0].server.Profile(ctx, profiles, w.name, window)
-	samples := make([]sample, len(stages))
-	began, loadCPU := time.Now(), proc.OwnCPU()
-	for i, s := range stages {
-		s.locked(func() { s.counting = true })
-		samples[i].cpu = s.server.CPU().Seconds()
+	pause(ctx, w.warm)
+	profiled := s.server.Profile(ctx, profiles, w.name, w.window)
+	result := s.window(ctx, w.window, answerTime)
+	if w.watchers > 0 || w.game == drive.Battle {
+		pause(ctx, sightTime)
+		result.viewP99 = s.staleness()
 	}
-	moves.run(ctx, window)
-	for i, s := range stages {
-		s.locked(func() { s.counting = false })
-		samples[i] = sample{
-			window: time.Since(began).Seconds(), loadCPU: (proc.OwnCPU() - loadCPU).Seconds(),
-			cpu: s.server.CPU().Seconds() - samples[i].cpu, memory: float64(s.server.RSS() - s.emptyRSS),
+	switch {
+	case result.unanswered > 0:
+		err = fmt.Errorf("%d moves had no answer", result.unanswered)
+	case w.tables > 0 && result.moves == 0:
+		err = errors.New("nobody could move")
+	}
+	return result, errors.Join(err, s.failure(), ctx.Err(), profiled(), s.server.CheckStore(ctx))
+}
+
+// window measures for d. The load then goes on until the window's last move is answered, or patience runs out.
+func (s *stage) window(ctx context.Context, d, patience time.Duration) sample {
+	from, cpu, loadCPU := clock(), s.server.CPU(), proc.OwnCPU()
+	s.locked(func() { s.tally = tally{from: from, to: from + d, failure: s.tally.failure} })
+	pause(ctx, d)
+	took := (clock() - from).Seconds()
+	result := sample{
+		core: (s.server.CPU() - cpu).Seconds() / took, loadCore: (proc.OwnCPU() - loadCPU).Seconds() / took,
+		memory: float64(s.server.RSS() - s.emptyRSS),
+	}
+	s.await(ctx, patience, func() bool { return len(s.tally.answers) == s.tally.moves })
+
+	var t tally
+	s.locked(func() { t, s.tally.answers = s.tally, nil })
+	result.unanswered, result.loadBehind = t.moves-len(t.answers), t.late > t.moves/100
+	result.answerP99 = p99(append(t.answers, slices.Repeat([]time.Duration{patience}, result.unanswered)...))
+	rate := func(count int) float64 { return float64(count) / d.Seconds() }
+	result.moves, result.updates, result.bytes, result.landings = rate(t.moves), rate(t.updates), rate(t.bytes), rate(t.landings)
+	return result
+}
+
+// await reports whether a condition on the locked stage came true in time.
+func (s *stage) await(ctx context.Context, patience time.Duration, condition func() bool) (met bool) {
+	for end := clock() + patience; !met && clock() < end && ctx.Err() == nil; {
+		pause(ctx, 20*time.Millisecond)
+		s.locked(func() { met = condition() })
+	}
+	return met
+}
+
+func (s *stage) allPlaying() bool {
+	return !slices.ContainsFunc(s.tables, func(t table) bool { return !t.players[0].playing })
+}
+
+// failure returns the first error since it was last called.
+func (s *stage) failure() (err error) {
+	s.locked(func() { err, s.tally.failure = s.tally.failure, nil })
+	return err
+}
+
+// staleness is the p99 of the time from a move until a spectator, or the player in the seat before, sees it.
+func (s *stage) staleness() float64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var delays []time.Duration
+	end := clock()
+	for _, watcher := range s.spectators {
+		delays = watcher.sights.delays(delays, s.tables[0].players[0].trail, end)
+	}
+	for _, t := range s.tables {
+		for _, onlooker := range t.players {
+			for _, mover := range t.players {
+				if mover != onlooker && mover.index == (onlooker.index+1)%len(t.players) {
+					delays = onlooker.sights.delays(delays, mover.trail, end)
+				}
+			}
 		}
 	}
-
-	// The load goes on until the last timed move has been seen everywhere.
-	for end := time.Now().Add(answerTime); ctx.Err() == nil && time.Now().Before(end) && slices.ContainsFunc(stages, (*stage).waiting); {
-		moves.run(ctx, settleTime)
-	}
-	err := errors.Join(ctx.Err(), profiled())
-	for i, s := range stages {
-		err = errors.Join(err, s.finish(&samples[i]), s.server.CheckStore(ctx))
-	}
-	return samples, err
-}
-
-func (s *stage) waiting() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.awaited > 0 && s.failures == 0
-}
-
-func (s *stage) finish(into *sample) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	into.answerP99, into.viewP99 = p99(s.answers), p99(s.views)
-	into.updates, into.bytes = float64(s.updates), float64(s.bytes)
-	if s.failures > 0 || s.awaited > 0 {
-		return errors.Join(fmt.Errorf("%s: %d errors, %d moves unanswered or unseen", s.Name, s.failures, s.awaited), s.failure)
-	}
-	return nil
+	return p99(delays)
 }
 
 func p99(delays []time.Duration) float64 {
@@ -100,35 +143,4 @@ func p99(delays []time.Duration) float64 {
 	}
 	slices.Sort(delays)
 	return delays[(len(delays)*99+99)/100-1].Seconds()
-}
-
-// schedule gives the players their turns evenly, whether or not they have been answered.
-type schedule struct {
-	stages []*stage
-	load   load
-	next   time.Time
-	turn   int
-	jitter *rand.Rand
-}
-
-func (s *schedule) run(ctx context.Context, d time.Duration) {
-	end := time.Now().Add(d)
-	if s.load.players > 0 {
-		// Servers take turns too, or the second would always queue behind the first.
-		step := time.Second / time.Duration(s.load.players*s.load.movesPerSecond*len(s.stages))
-		for ; ctx.Err() == nil && s.next.Before(end); s.next = s.next.Add(step) {
-			// Without jitter, a lone player would fall in step with a server's own timer.
-			time.Sleep(time.Until(s.next) + time.Duration(s.jitter.Float64()*float64(step)/2))
-			s.stages[s.turn%len(s.stages)].move(s.turn / len(s.stages) % s.load.players)
-			s.turn++
-		}
-	}
-	pause(ctx, time.Until(end))
-}
-
-func pause(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }

@@ -1,8 +1,8 @@
 package versus
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"sync"
@@ -14,150 +14,162 @@ import (
 )
 
 const (
-	dialers  = 16
-	joinTime = 30 * time.Second
+	dialers  = 128
+	joinTime = 20 * time.Second
 )
 
 // stage is one server with a workload's connections, and the tally of what they get.
 type stage struct {
-	Contender
-	server   *proc.Server
-	emptyRSS int64
-	players  []*seat
+	contender drive.Contender
+	load      load
+	server    *proc.Server
+	emptyRSS  int64
+	wheel     *wheel
+	stop      func()
 
-	mu       sync.Mutex
-	conns    []io.Closer
-	failures int
-	failure  error // the first
-	// Only moves that are sent while counting are timed, and only updates that come then are counted.
-	counting       bool
-	updates, bytes int
-	answers, views []time.Duration
-	// awaited is how many sights of a timed move are still to come, at players and spectators.
-	awaited, watchers int
+	mu         sync.Mutex
+	tables     []table
+	spectators []*spectator
+	others     []io.Closer
+	tally      tally
+	resting    bool // nobody moves
 }
 
-// seat is a player, and when it sent each move. A move that is not timed has the zero time.
-type seat struct {
-	drive.Player
-	sent []time.Time
+type table struct {
+	room    string
+	players []*player
 }
 
-// setUp starts a server and connects the players, and then the spectators of the first, or the idle.
-func setUp(ctx context.Context, c Contender, w load) (*stage, error) {
-	server, err := proc.Start(ctx, c.Spec)
+// tally holds the moves that were due in a window of time, and the messages that came in it.
+type tally struct {
+	from, to                        time.Duration
+	moves, updates, bytes, landings int
+	late                            int // the moves that the load itself held up
+	answers                         []time.Duration
+	failure                         error // the first
+}
+
+// SpecFor returns the server that a contender runs in a workload. Throwdown's snake is a program of its own.
+func SpecFor(c drive.Contender, workload string) proc.Spec {
+	if c.Name == Ours && workload == "snake" {
+		return proc.Snake()
+	}
+	return c.Spec
+}
+
+// newStage starts a server, with no connections yet.
+func newStage(ctx context.Context, c drive.Contender, w load) (*stage, error) {
+	server, err := proc.Start(ctx, SpecFor(c, w.name))
 	if err != nil {
 		return nil, err
 	}
-	s := &stage{Contender: c, server: server, watchers: w.watchers}
 	pause(ctx, settleTime)
-	s.emptyRSS = server.RSS()
-	err = s.connect(ctx, w.players, s.play)
-	if err == nil {
-		err = errors.Join(s.connect(ctx, w.watchers, s.watch), s.connect(ctx, w.idlers, s.idle))
-	}
-	if err != nil {
-		s.close()
-		return nil, fmt.Errorf("connect to %s: %w", c.Name, err)
-	}
+	s := &stage{contender: c, load: w, server: server, emptyRSS: server.RSS(), wheel: newWheel(w.turn)}
+	turning, stop := context.WithCancel(ctx)
+	s.stop = stop
+	go s.wheel.turn(turning)
 	return s, nil
 }
 
-func (s *stage) connect(ctx context.Context, count int, join func(context.Context) (io.Closer, error)) error {
-	ctx, fail := context.WithCancelCause(ctx)
-	defer fail(nil)
+// fill begins the load's games, and then connects the first one's spectators, or the idle.
+func (s *stage) fill(ctx context.Context) error {
+	if err := s.connect(ctx, s.load.tables, s.load.ramp, s.play); err != nil {
+		return err
+	}
+	if err := s.connect(ctx, s.load.watchers, 0, s.watch); err != nil {
+		return err
+	}
+	return s.connect(ctx, s.load.idlers, 0, s.idle)
+}
+
+// connect spreads its joins evenly over a time, and with them the games' ticks and landings.
+func (s *stage) connect(ctx context.Context, count int, over time.Duration, join func(ctx context.Context, i int) error) error {
+	var failure atomic.Pointer[error]
 	var begun atomic.Int64
 	var group sync.WaitGroup
+	start := clock()
 	for range dialers {
 		group.Go(func() {
-			for ctx.Err() == nil && begun.Add(1) <= int64(count) {
+			for i := int(begun.Add(1)) - 1; i < count && failure.Load() == nil && ctx.Err() == nil; i = int(begun.Add(1)) - 1 {
+				pause(ctx, start+over*time.Duration(i)/time.Duration(count)-clock())
 				joining, cancel := context.WithTimeout(ctx, joinTime)
-				conn, err := join(joining)
-				cancel()
-				if err != nil {
-					fail(err)
-					return
+				if err := join(joining, i); err != nil {
+					failure.CompareAndSwap(nil, &err)
 				}
-				s.locked(func() { s.conns = append(s.conns, conn) })
+				cancel()
 			}
 		})
 	}
 	group.Wait()
-	return context.Cause(ctx)
+	if err := failure.Load(); err != nil {
+		return fmt.Errorf("connect: %w", *err)
+	}
+	return ctx.Err()
 }
 
-func (s *stage) play(ctx context.Context) (io.Closer, error) {
-	p, seen, on := &seat{}, 0, s.events()
-	on.Answered = func(move int) { s.locked(func() { s.sight(p, &seen, move, &s.answers) }) }
-	if s.watchers == 0 {
-		on.Update = func(bytes, _ int) { s.locked(func() { s.count(bytes) }) }
+func (s *stage) play(ctx context.Context, i int) error {
+	var players []*player
+	var observers []drive.Observer
+	for seat := range s.load.seats {
+		p := &player{stage: s, tactics: newTactics(s.load.game, uint64(i*s.load.seats+seat))} //nolint:gosec // not negative
+		players, observers = append(players, p), append(observers, p)
 	}
-	player, err := s.Driver.Play(ctx, s.server.URL, on)
+	room, seats, err := s.contender.Client.Play(ctx, s.server.URL, s.load.game, observers)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	p.Player = player
-	s.locked(func() { s.players = append(s.players, p) })
-	return p, nil
-}
-
-func (s *stage) watch(ctx context.Context) (io.Closer, error) {
-	p, seen, on := s.players[0], 0, s.events()
-	on.Update = func(bytes, move int) {
-		s.locked(func() {
-			s.count(bytes)
-			s.sight(p, &seen, move, &s.views)
-		})
+	for seat, p := range players {
+		p.seat = seats[seat]
+		s.wheel.add(p)
 	}
-	return s.Driver.Watch(ctx, s.server.URL, p.Room(), on)
+	s.locked(func() { s.tables = append(s.tables, table{room, players}) })
+	return nil
 }
 
-func (s *stage) idle(ctx context.Context) (io.Closer, error) {
-	return s.Driver.Idle(ctx, s.server.URL, s.events())
-}
-
-func (s *stage) events() drive.Events {
-	return drive.Events{Answered: func(int) {}, Update: func(int, int) {}, Failed: s.fail}
-}
-
-func (s *stage) count(bytes int) {
-	if s.counting {
-		s.updates++
-		s.bytes += bytes
+func (s *stage) watch(ctx context.Context, _ int) error {
+	watcher := &spectator{stage: s}
+	conn, err := s.contender.Client.Watch(ctx, s.server.URL, s.tables[0].room, watcher)
+	if err == nil {
+		s.locked(func() { s.spectators, s.others = append(s.spectators, watcher), append(s.others, conn) })
 	}
+	return err
 }
 
-// sight times every move after seen up to move, so that merging updates hides no delay.
-func (s *stage) sight(p *seat, seen *int, move int, delays *[]time.Duration) {
-	for ; *seen < min(move, len(p.sent)); *seen++ {
-		if sent := p.sent[*seen]; !sent.IsZero() {
-			*delays = append(*delays, time.Since(sent))
-			s.awaited--
+func (s *stage) idle(ctx context.Context, _ int) error {
+	conn, err := s.contender.Client.Idle(ctx, s.server.URL, s.Failed)
+	if err == nil {
+		s.locked(func() { s.others = append(s.others, conn) })
+	}
+	return err
+}
+
+// shed closes all but the first tables.
+func (s *stage) shed(keep int) {
+	gone := map[*player]bool{}
+	for _, t := range s.tables[keep:] {
+		for _, p := range t.players {
+			gone[p] = true
 		}
 	}
+	s.wheel.remove(gone)
+	for p := range gone {
+		_ = p.seat.Close()
+	}
+	s.tables = s.tables[:keep]
 }
 
-func (s *stage) move(player int) {
-	p := s.players[player]
-	s.locked(func() {
-		var sent time.Time
-		if s.counting {
-			sent = time.Now()
-			s.awaited += 1 + s.watchers
-		}
-		p.sent = append(p.sent, sent)
-	})
-	if err := p.Move(len(p.sent)); err != nil {
-		s.fail(err)
+func (s *stage) timed(at time.Duration) bool { return at >= s.tally.from && at < s.tally.to }
+
+func (s *stage) count(now time.Duration, size int) {
+	if s.timed(now) {
+		s.tally.updates++
+		s.tally.bytes += size
 	}
 }
 
-func (s *stage) fail(err error) {
-	s.locked(func() {
-		if s.failures++; s.failure == nil {
-			s.failure = err
-		}
-	})
+// Failed implements [drive.Observer] for the players and spectators.
+func (s *stage) Failed(err error) {
+	s.locked(func() { s.tally.failure = cmp.Or(s.tally.failure, err) })
 }
 
 func (s *stage) locked(do func()) {
@@ -167,8 +179,10 @@ func (s *stage) locked(do func()) {
 }
 
 func (s *stage) close() {
-	for _, conn := range s.conns {
+	s.stop()
+	s.server.Stop()
+	s.shed(0)
+	for _, conn := range s.others {
 		_ = conn.Close()
 	}
-	s.server.Stop()
 }

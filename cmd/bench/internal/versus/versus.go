@@ -1,107 +1,137 @@
 // Package versus runs the workloads in which Throwdown is measured beside other servers.
-//
-// Machines drift, so CPU is compared only between two servers that run at once on
-// one core. Everything else is taken one server at a time, interleaved, and is the
-// median of the repeats.
+// The servers take turns on one core, and each figure is the median of the repeats.
 package versus
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/throwdown-games/throwdown/cmd/bench/internal/drive"
-	"github.com/throwdown-games/throwdown/cmd/bench/internal/proc"
+	"github.com/throwdown-games/throwdown/cmd/bench/internal/report"
 )
 
-// Ours is the name of the server that the targets are for.
-const Ours = "throwdown"
-
-// Contender is a server, and the workloads that it takes part in.
-type Contender struct {
-	proc.Spec
-	Driver             drive.Driver
-	Games, Crowd, Idle bool
-}
+// The names of the server that the targets are for, and of an earlier one, which is no peer.
+const (
+	Ours     = "throwdown"
+	Baseline = "baseline"
+)
 
 // Options size a workload.
 type Options struct {
-	Contenders []Contender
+	Contenders []drive.Contender
 	// Partial says that Contenders leaves some servers out.
 	Partial bool
 	// Scale multiplies the counts of connections.
 	Scale float64
-	// Duration is each run's measured time; 0 means the workload's own.
+	// Duration is each run's measured time; 0 means the workload's own, which Short shortens.
 	Duration time.Duration
+	Short    bool
 	Repeats  int
-	// Profiles is a folder for Throwdown's profiles, which come from an extra run that gives no figures.
+	// Cores is how many each server has.
+	Cores int
+	// Together runs the servers at once, so that a busy machine slows them alike. Only their CPU then compares.
+	Together bool
+	// Profiles is a folder for profiles of Throwdown, taken while it is measured.
 	Profiles string
 	Progress io.Writer
 }
 
 func (o Options) count(full int) int { return max(1, int(float64(full)*o.Scale)) }
 
-// results holds a workload's good runs by server.
-type results struct {
-	alone map[string][]sample
-	// paired holds Throwdown's sample and the named server's, from a run of the two at once.
-	paired map[string][2]sample
-	// partial says that a run failed, or that a server was left out, so that no target can be called met.
-	partial bool
+// window is the time in which every player lands a piece, or that many times as long in the full run.
+func (o Options) window(pieces int) time.Duration {
+	switch {
+	case o.Duration > 0:
+		return o.Duration
+	case o.Short:
+		return pieceTime
+	}
+	return time.Duration(pieces) * pieceTime
+}
+
+// lead shortens a time before the window if the Duration is under 2 s.
+func (o Options) lead(usual time.Duration) time.Duration {
+	if o.Duration > 0 && o.Duration < 2*time.Second {
+		return o.Duration / 2
+	}
+	return usual
+}
+
+func (o Options) entrants(workload string) []drive.Contender {
+	return slices.DeleteFunc(slices.Clone(o.Contenders), func(c drive.Contender) bool { return !slices.Contains(c.Workloads, workload) })
 }
 
 // run returns what it could measure, along with the errors of the runs that failed.
-func (o Options) run(ctx context.Context, w load, takesPart func(Contender) bool) (r results, failures error) {
-	r = results{alone: map[string][]sample{}, paired: map[string][2]sample{}, partial: o.Partial}
-	contenders := slices.DeleteFunc(slices.Clone(o.Contenders), func(c Contender) bool { return !takesPart(c) })
-	try := func(profiles string, together ...Contender) []sample {
-		samples, err := o.runOnce(ctx, w, profiles, together)
-		failures, r.partial = errors.Join(failures, err), r.partial || err != nil
-		return samples
+func (o Options) run(ctx context.Context, title string, w load) (r *results, failures error) {
+	r = &results{title: title, samples: map[string][]sample{}, partial: o.Partial}
+	entrants, atOnce := o.entrants(w.name), 1
+	if o.Together {
+		atOnce = max(1, len(entrants))
+	}
+	var mu sync.Mutex
+	keep := func(name string, result sample, err error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if err != nil {
+			fmt.Fprintf(o.Progress, "  %s, %s failed: %v\n", w.name, name, err)
+			failures, r.partial = errors.Join(failures, fmt.Errorf("%s, %s: %w", w.name, name, err)), true
+			return
+		}
+		fmt.Fprintf(o.Progress, "  %s, %s: %v\n", w.name, name, result)
+		r.samples[name], r.runs = append(r.samples[name], result), append(r.runs, result.run(w, name))
 	}
 	for range o.Repeats {
-		for _, c := range contenders {
-			r.alone[c.Name] = append(r.alone[c.Name], try("", c)...)
+		for group := range slices.Chunk(entrants, atOnce) {
+			if ctx.Err() == nil {
+				o.runAtOnce(ctx, w, group, keep)
+			}
 		}
-	}
-	ours := slices.IndexFunc(contenders, func(c Contender) bool { return c.Name == Ours })
-	if ours < 0 {
-		return r, failures
-	}
-	for _, c := range contenders {
-		if c.Name == Ours || w.players == 0 {
-			continue
-		}
-		if samples := try("", contenders[ours], c); samples != nil {
-			r.paired[c.Name] = [2]sample(samples)
-		}
-	}
-	if o.Profiles != "" {
-		try(o.Profiles, contenders[ours])
 	}
 	return r, failures
 }
 
-func (o Options) runOnce(ctx context.Context, w load, profiles string, together []Contender) ([]sample, error) {
-	if ctx.Err() != nil {
-		return nil, nil //nolint:nilerr // the run that was cut short has reported it
+func (o Options) runAtOnce(ctx context.Context, w load, group []drive.Contender, keep func(string, sample, error)) {
+	var filling, running sync.WaitGroup
+	filling.Add(len(group))
+	for _, c := range group {
+		profiles := ""
+		if c.Name == Ours {
+			profiles = o.Profiles
+		}
+		running.Go(func() {
+			result, err := measure(ctx, c, w, profiles, func() {
+				filling.Done()
+				filling.Wait()
+			})
+			keep(c.Name, result, err)
+		})
 	}
-	samples, err := measure(ctx, w, cmp.Or(o.Duration, w.window), profiles, together...)
-	if err != nil {
-		fmt.Fprintf(o.Progress, "  %s failed: %v\n", w.name, err)
-		return nil, fmt.Errorf("%s: %w", w.name, err)
+	running.Wait()
+}
+
+func (s sample) String() string {
+	return fmt.Sprintf("core %s, load's core %s, +%.1f MiB, p99 %s, %.0f moves/s, %.0f updates/s",
+		percent(s.core), percent(s.loadCore), s.memory/(1<<20), millis(s.answerP99), s.moves, s.updates)
+}
+
+func (s sample) run(w load, server string) report.Run {
+	players := float64(w.tables * w.seats)
+	receivers := max(players, float64(w.watchers), float64(w.idlers))
+	each := func(format string, total, count float64) string {
+		if total == 0 {
+			return ""
+		}
+		return fmt.Sprintf(format, total/count)
 	}
-	company := "alone"
-	if len(together) > 1 {
-		company = "paired"
+	return report.Run{
+		Workload: w.name, Server: server, Core: percent(s.core), LoadCore: percent(s.loadCore),
+		Answer: each("%.1f ms", s.answerP99, 1e-3), Staleness: each("%.1f ms", s.viewP99, 1e-3),
+		Moves: each("%.2f", s.moves, players), Landings: each("%.3f", s.landings, players),
+		Updates: each("%.2f", s.updates, receivers), Bytes: each("%.0f", s.bytes, receivers), Memory: kibibytes(s.memory / receivers),
 	}
-	for i, s := range samples {
-		fmt.Fprintf(o.Progress, "  %s, %s %s: core %.1f%%, load's core %.0f%%, +%.1f MiB, p99 %s, %.0f updates\n", w.name,
-			together[i].Name, company, 100*s.cpu/s.window, 100*s.loadCPU/s.window, s.memory/(1<<20), millis(s.answerP99), s.updates)
-	}
-	return samples, nil
 }

@@ -1,50 +1,24 @@
-// A toy game on Colyseus, for the benchmark: node server.js --port N [--at-once]
+// Throwdown's games on Colyseus, for the benchmark: node server.js --port N [--patch-rate MS] [--tick MS]
+//
+// A patch rate of 0 sends each change at once. Snake sends one patch after each tick, whatever the rate.
 import { parseArgs } from "node:util";
 import { Room, Server } from "@colyseus/core";
-import { Encoder, schema, t } from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
+import { Battle } from "./games/battle.js";
+import { Rpsls } from "./games/rpsls.js";
+import { PER_SECOND, Snake } from "./games/snake.js";
+import { Tetris } from "./games/tetris.js";
+import { GameRoom } from "./room.js";
 
 const { values: flags } = parseArgs({
-  options: { port: { type: "string" }, "at-once": { type: "boolean" } },
+  options: {
+    port: { type: "string" },
+    "patch-rate": { type: "string", default: "50" },
+    tick: { type: "string", default: "1000" },
+  },
 });
-const atOnce = flags["at-once"];
-
-const WIDTH = 10;
-const HEIGHT = 20;
-
-// Every room holds buffers of this size, and the default is far more than this state needs.
-Encoder.BUFFER_SIZE = 1024;
-
-// The driver reads these fields by their position.
-const Piece = schema({ x: t.number(), y: t.number(), move: t.number() }, "Piece");
-
-/** A piece that falls once a second, and steps sideways at each move. */
-class Game extends Room {
-  onCreate() {
-    this.state = new Piece({ x: 0, y: 0, move: 0 });
-    this.onMessage("move", (client, move) => {
-      if (client !== this.player) return;
-      this.state.x = (this.state.x + 1) % WIDTH;
-      this.state.move = move;
-      this.changed();
-    });
-    this.setSimulationInterval(() => {
-      this.state.y = (this.state.y + 1) % HEIGHT;
-      this.changed();
-    }, 1000);
-    // Before the simulation is set, this would start a 60 Hz timer in every room.
-    if (atOnce) this.patchRate = null;
-  }
-
-  // The first to join plays, and so is also the first to be sent each patch.
-  onJoin(client) {
-    this.player ??= client;
-  }
-
-  changed() {
-    if (atOnce) this.broadcastPatch();
-  }
-}
+const patchRate = Number(flags["patch-rate"]);
+const tickRate = Number(flags.tick);
 
 /** Holds the idle connections: Colyseus has none outside a room. */
 class Lobby extends Room {}
@@ -54,6 +28,14 @@ const server = new Server({
   // As often as Throwdown pings. The default, every 3 s, would cost it more CPU.
   transport: new WebSocketTransport({ pingInterval: 20_000 }),
 });
-server.define("game", Game);
+server.define("tetris", GameRoom, { Game: Tetris, bufferSize: 256, seats: 1, patchRate, tickRate });
+server.define("battle", GameRoom, { Game: Battle, bufferSize: 2048, patchRate, tickRate });
+server.define("snake", GameRoom, {
+  Game: Snake,
+  bufferSize: 1024,
+  perTick: true,
+  tickRate: 1000 / PER_SECOND,
+});
+server.define("rpsls", GameRoom, { Game: Rpsls, bufferSize: 128, seats: 2, patchRate });
 server.define("lobby", Lobby);
 await server.listen(Number(flags.port), "127.0.0.1", 4096);

@@ -1,5 +1,5 @@
 // Package bots is players that keep a server lively: each plays Tetris for anyone
-// to watch, and takes on whoever challenges it.
+// to watch and takes on whoever challenges it, and some play Battle. Or they fill a tournament.
 package bots
 
 import (
@@ -23,6 +23,8 @@ var names = []string{"Bolt", "Cog", "Dynamo", "Fuse", "Gasket", "Gizmo", "Piston
 type Bot struct {
 	*client.Client
 	name string
+	// namedID is the player who was given that name. An operator may have changed it since.
+	namedID string
 	// pace is the bot's usual time between two key presses.
 	pace time.Duration
 }
@@ -37,10 +39,20 @@ func Join(ctx context.Context, url string, n int) (*Bot, error) {
 	if n >= len(names) {
 		b.name = fmt.Sprint(b.name, " ", n/len(names)+1)
 	}
-	if err := c.SetName(ctx, b.name); err != nil {
+	if err := b.introduce(ctx); err != nil {
 		return nil, errors.Join(err, c.Close())
 	}
 	return b, nil
+}
+
+// introduce gives the bot its name, if the server lets it have that one.
+func (b *Bot) introduce(ctx context.Context) error {
+	id, err := b.ID(), b.SetName(ctx, b.name)
+	if err != nil && !errors.Is(err, wire.ErrNotAllowed) && !errors.Is(err, wire.ErrBadName) {
+		return err
+	}
+	b.namedID = id
+	return nil
 }
 
 // Play plays until ctx ends, and then closes the bot. It returns an error only if the server has dismissed it.
@@ -51,8 +63,8 @@ func (b *Bot) Play(ctx context.Context) error {
 
 	me, matches := b.Me(), map[string]context.CancelFunc{}
 	for view := range me.All(ctx) {
-		if view.Name != b.name { // a server with a new store has made it a new player
-			_ = b.SetName(ctx, b.name)
+		if view.ID != b.namedID { // a server with a new store has made it a new player
+			_ = b.introduce(ctx)
 		}
 		b.answer(ctx, view)
 		b.attend(ctx, view, matches, &games)
@@ -60,13 +72,21 @@ func (b *Bot) Play(ctx context.Context) error {
 	err := me.Err()
 	stop()
 	games.Wait()
-	return errors.Join(err, b.Close())
+	return b.finish(err)
+}
+
+// finish closes the bot, and says in an error which bot it is.
+func (b *Bot) finish(err error) error {
+	if err := errors.Join(err, b.Close()); err != nil {
+		return fmt.Errorf("%s: %w", b.name, err)
+	}
+	return nil
 }
 
 // answer accepts the challenges that it can, and declines the rest so that nobody waits in vain.
 func (b *Bot) answer(ctx context.Context, me wire.Me) {
 	for id, challenge := range me.Challenges {
-		if shapes[challenge.Game] != nil {
+		if takesOn(challenge.Game) {
 			if _, err := b.Accept(ctx, id); err == nil || errors.Is(err, client.ErrOffline) {
 				continue
 			}
@@ -84,10 +104,10 @@ func (b *Bot) attend(ctx context.Context, me wire.Me, matches map[string]context
 		}
 	}
 	for id, room := range me.Rooms {
-		if matches[id] == nil && shapes[room.Game] != nil {
+		if matches[id] == nil && takesOn(room.Game) {
 			ctx, stop := context.WithCancel(ctx)
 			matches[id] = stop
-			games.Go(func() { persist(ctx, func(ctx context.Context) error { return b.playMatch(ctx, id) }) })
+			games.Go(func() { persist(ctx, func(ctx context.Context) error { return b.playMatch(ctx, id, room.Game) }) })
 		}
 	}
 }

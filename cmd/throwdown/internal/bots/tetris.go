@@ -6,6 +6,7 @@ import (
 
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/client/wire"
+	"github.com/throwdown-games/throwdown/engine/battle"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 )
 
@@ -21,7 +22,8 @@ func (b *Bot) playTetris(ctx context.Context) error {
 	defer room.Close()
 	for seen := 0; err == nil; {
 		var view wire.Room[tetris.View]
-		if view, err = room.Next(ctx); err != nil {
+		view, err = room.Next(ctx)
+		if err != nil {
 			break
 		}
 		switch view.Status {
@@ -44,7 +46,7 @@ func (b *Bot) playTetris(ctx context.Context) error {
 // press makes the next move, unless the piece is where it should land.
 func (b *Bot) press(ctx context.Context, room *client.Room[tetris.View]) error {
 	view := room.View()
-	move := nextMove(view.State)
+	move := battle.BestMove(view.State.Rows, view.State.Piece)
 	if move == "" || view.Status != wire.Playing {
 		return nil
 	}

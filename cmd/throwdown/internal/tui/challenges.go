@@ -23,6 +23,9 @@ func (m *model) challengeBanner(ids []string) string {
 	if goal := challenge.Options["first_to"]; goal > 0 {
 		text += fmt.Sprintf(", first to %d", goal)
 	}
+	if clock := challenge.Options["clock"]; clock > 0 {
+		text += fmt.Sprintf(", %d s to pick", clock)
+	}
 	if len(ids) > 1 {
 		text += fmt.Sprintf(" (%d more waiting)", len(ids)-1)
 	}
@@ -40,7 +43,8 @@ func (m *model) challenge(player, game string) tea.Cmd {
 }
 
 func (m *model) accept(id string) tea.Cmd {
-	if !slices.Contains(drawable, m.me.Challenges[id].Game) {
+	if game := m.me.Challenges[id].Game; !slices.Contains(drawable, game) { // in which the player would only forfeit
+		m.notify("A terminal cannot draw " + m.title(game) + ", so the challenge was not accepted.")
 		return nil
 	}
 	return func() tea.Msg {

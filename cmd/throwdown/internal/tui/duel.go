@@ -51,6 +51,8 @@ func (m *model) duelKey(r *room, key string, confirming bool) tea.Cmd {
 		return tea.Batch(m.show(nil), m.request(func() error { return m.client.Leave(m.ctx, r.id) }))
 	case key == "enter" && r.Status == wire.Over:
 		return m.request(func() error { return r.link.Start(m.ctx) })
+	case key == "w" && r.Seats[r.You].Rematch:
+		return m.request(func() error { return r.link.Withdraw(m.ctx) })
 	case r.Status == wire.Playing && !confirming:
 		args := map[string]int{"round": r.State.Round}
 		for i, c := range choices(r.Game) {
@@ -118,7 +120,11 @@ func cards(r *room, width int) []string {
 		if string(last.Winner) == seat {
 			style = style.Border(lipgloss.ThickBorder()).BorderForeground(lipgloss.Green)
 		}
-		return style.Render(label(map[string]rpsls.Shape{"a": last.A, "b": last.B}[seat]))
+		shape := map[string]rpsls.Shape{"a": last.A, "b": last.B}[seat]
+		if shape == "" && last.Round > 0 {
+			return style.Render("No pick")
+		}
+		return style.Render(label(shape))
 	}
 	near, far := r.sides()
 	return strings.Split(lipgloss.JoinHorizontal(lipgloss.Center, card(near), faint.Render("  vs  "), card(far)), "\n")
@@ -129,6 +135,15 @@ func verdict(r *room) []string {
 	switch winner := string(last.Winner); {
 	case last.Round == 0:
 		return lines
+	case last.A == "" && last.B == "":
+		lines[0], lines[1] = warn.Render("= Tie"), "Nobody picked in time"
+		if r.Status != wire.Over {
+			lines[1] = "Nobody picked. Last chance!"
+		}
+	case last.A == "":
+		lines[0], lines[1] = outcome(r, winner, "round"), missed(r, "a")
+	case last.B == "":
+		lines[0], lines[1] = outcome(r, winner, "round"), missed(r, "b")
 	case last.Winner == rpsls.Tie:
 		lines[0], lines[1] = warn.Render("= Tie"), "Both chose "+label(last.A)
 	default:
@@ -143,6 +158,13 @@ func verdict(r *room) []string {
 		lines[2] = bad.Render("✗ The computer broke its commit")
 	}
 	return lines
+}
+
+func missed(r *room, seat string) string {
+	if seat == r.You {
+		return "You did not pick in time"
+	}
+	return r.name(seat) + " did not pick in time"
 }
 
 func outcome(r *room, winner, what string) string {

@@ -65,11 +65,16 @@ func (m *model) alerts(width int) []string {
 	var alerts []string
 	if m.offline {
 		alerts = append(alerts, bad.Render("Reconnecting…"))
+	} else if m.shown != nil && m.shown.Stalled {
+		alerts = append(alerts, warn.Render("Waiting for the game…"))
 	}
 	if m.renaming {
 		alerts = append(alerts, bold.Render("New name: ")+m.draft+accent.Render("▏"))
 	} else if m.confirming {
 		alerts = append(alerts, bad.Render("Give up this match?")+" "+hint("x", "yes")+hintGap+hint("any other key", "no"))
+	}
+	if m.me.Notice != "" && m.me.Notice != m.dismissed {
+		alerts = append(alerts, accent.Render("Notice: ")+bold.Render(Plain(m.me.Notice))+" "+hint("ctrl-d", "dismiss"))
 	}
 	if m.Notice != "" {
 		alerts = append(alerts, warn.Render(Plain(m.Notice)))

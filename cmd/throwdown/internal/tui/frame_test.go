@@ -26,6 +26,7 @@ func everyScreen(t *testing.T, text string) []*model {
 		{Game: gameRPSLS, Status: wire.Playing, You: "a", Seats: seats, State: duel},
 		{Game: gameRPSLS, Status: wire.Over, You: "a", Winner: "b", Seats: seats, State: duel},
 		{Game: text, Status: wire.Over, Winner: "b", Seats: seats, State: duel},
+		{Game: gameRPSLS, Status: wire.Playing, Seats: seats, DeadlineIn: 600, State: duel},
 		{Game: gameTetris, Status: wire.Paused, Seats: seats, State: grid},
 	} {
 		rooms = append(rooms, &room{Room: view})
@@ -80,7 +81,37 @@ func TestTheSmallestWindowKeepsTheScoreAndThePicks(t *testing.T) {
 	}
 }
 
+func TestTheClockAndMissedRoundsAreShown(t *testing.T) {
+	seats := map[string]wire.Seat{"a": {Name: "Ada"}, "b": {Name: "Bo"}}
+	after := func(last rpsls.Round) state {
+		return state{duelState: rpsls.View{FirstTo: 3, Clock: 10, Last: last}}
+	}
+	boMissed, bothMissed := after(rpsls.Round{Round: 1, A: rpsls.Rock, Winner: "a"}), after(rpsls.Round{Round: 1, Winner: rpsls.Tie})
+	for want, view := range map[string]wire.Room[state]{
+		`(?s)Rock.*No pick.*Bo did not pick in time.*6 s left\s`: {You: "a", DeadlineIn: 6, State: boMissed},
+		`(?s)You did not pick in time.*5 s left!`:                {You: "b", DeadlineIn: 5, State: boMissed},
+		`(?s)Nobody picked. Last chance.*9 s left`:               {DeadlineIn: 9, State: bothMissed},
+		`two rounds. It is a draw`:                               {Status: wire.Over, Reason: wire.Timeout, State: bothMissed},
+		`two rounds. Ada wins the match`:                         {Status: wire.Over, Reason: wire.Timeout, Winner: "a", State: bothMissed},
+	} {
+		view.Game, view.Seats = gameRPSLS, seats
+		m := newModel(t.Context(), nil, Options{})
+		m.shown = &room{Room: view}
+		assert.Regexp(t, want, ansi.Strip(m.draw()))
+	}
+}
+
 func TestWithoutColorTwoPiecesOnOneLineBothShow(t *testing.T) {
 	cells := paint(tetris.View{Rows: tetris.Rows{18: "O.S.......", 19: "IT........"}})
 	assert.Contains(t, ansi.Strip(halfBoard(cells, true, true)), "│█▄▀       │")
+}
+
+func TestAStalledRoomSaysSo(t *testing.T) {
+	t.Parallel()
+	for _, m := range everyScreen(t, "Ada")[1:] {
+		for _, stalled := range []bool{true, false} {
+			m.shown.Stalled = stalled
+			assert.Equal(t, stalled, strings.Contains(strings.Join(m.alerts(80), "\n"), "Waiting for the game…"))
+		}
+	}
 }

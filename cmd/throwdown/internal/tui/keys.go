@@ -14,13 +14,20 @@ func (m *model) press(msg tea.KeyPressMsg) tea.Cmd {
 	key := strings.ToLower(msg.String())
 	confirming := m.confirming
 	m.confirming = false
+	stray := m.typing.press(key, m.now())
 	incoming, waiting := m.incoming(), m.waiting()
 	switch {
 	case key == "ctrl+c":
 		return tea.Quit
+	case key == "ctrl+d":
+		m.dismissed = m.me.Notice
+		return nil
 	case m.renaming:
 		return m.renameKey(key, msg.Text)
-	case key == "u":
+	case stray:
+		m.notify("The screen has changed. Pause a moment, then play.")
+		return nil
+	case key == "u" && !m.me.FixedName:
 		m.renaming, m.draft, m.Notice = true, "", ""
 		return nil
 	case key == "y" && len(incoming) > 0:

@@ -136,7 +136,21 @@ func (m *model) lobbyHints() []string {
 			hints = append(hints, hint("c", "classic match"))
 		}
 	}
-	return append(hints, hint("u", "rename"), hint("q", "quit"))
+	if !m.me.FixedName {
+		hints = append(hints, hint("u", "rename"))
+	}
+	return append(hints, hint("q", "quit"))
+}
+
+// undrawable returns the titles of the server's games that need a browser.
+func (m *model) undrawable() (titles []string) {
+	for game := range m.lobby.Games {
+		if !slices.Contains(drawable, game) {
+			titles = append(titles, m.title(game))
+		}
+	}
+	slices.Sort(titles)
+	return titles
 }
 
 func (m *model) drawLobby(width, height int) []string {
@@ -152,6 +166,9 @@ func (m *model) drawLobby(width, height int) []string {
 			label, cursorLine = accent.Render("▸ "+e.label), len(lines)
 		}
 		lines = append(lines, spread(label, faint.Render(e.note), width))
+	}
+	if titles := m.undrawable(); len(titles) > 0 && m.Server != "" {
+		lines = append(lines, wrap(faint.Render("\nA terminal cannot draw "+strings.Join(titles, " or ")+". Use a browser."), width)...)
 	}
 	if m.Server == "" {
 		lines = append(lines, wrap(faint.Render("\nTo play other people, name a server: throwdown play URL"), width)...)

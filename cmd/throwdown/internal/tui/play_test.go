@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/stretchr/testify/assert"
@@ -67,6 +68,28 @@ func TestAMatchIsWatchedFromAnyScreenUntilThePlayerGoes(t *testing.T) {
 	bo.sees("Ada is away, and forfeits in")
 }
 
+func TestAMatchThatOpensByItselfTakesNoKeyUntilThePlayerPauses(t *testing.T) {
+	t.Parallel()
+	_, url := serve(t)
+	ada, bo := sitDown(t, url, "Ada"), sitDown(t, url, "Bo")
+	now := time.Now()
+	after := func(wait time.Duration) *terminal {
+		ada.program.Send(step(func() tea.Cmd {
+			now = now.Add(wait)
+			ada.now = func() time.Time { return now }
+			return nil
+		}))
+		return ada
+	}
+	after(0).pointAt("Bo").hit(enter, 'k')
+	bo.sees("Ada challenges you").hit('y').sees("Round 1").hit('r')
+	ada.sees("Bo has picked")
+	for range 3 {
+		after(pauseTime / 2).hit('k').sees("The screen has changed.")
+	}
+	after(pauseTime).hit('p').sees("Paper covers Rock")
+}
+
 func TestASpectatorSeesTetrisMoveAndPause(t *testing.T) {
 	t.Parallel()
 	_, url := serve(t)
@@ -88,4 +111,45 @@ func TestALostServerShowsReconnecting(t *testing.T) {
 	ada := sitDown(t, url, "Ada").hit(enter).sees("Round 1")
 	require.NoError(t, h.Shutdown(t.Context()))
 	ada.sees("Reconnecting…").hit('r').sees("until the server is back")
+}
+
+func TestAMatchThatOpensEndsThePlayersWaitForAQuickMatch(t *testing.T) {
+	t.Parallel()
+	_, url := serve(t)
+	ada, bo := sitDown(t, url, "Ada"), sitDown(t, url, "Bo")
+	require.NoError(t, bo.client.Queue(t.Context(), gameRPSLS))
+	ada.pointAt("Bo").hit(enter)
+	bo.sees("Ada challenges you").hit('y').sees("Round 1")
+	bo.until("the wait end", func(string) bool { return bo.client.Me().View().Queue == "" })
+}
+
+func TestAnOfferOfARematchStandsOnAnyScreenUntilItIsWithdrawn(t *testing.T) {
+	t.Parallel()
+	_, url := serve(t)
+	ada, bo := sitDown(t, url, "Ada"), sitDown(t, url, "Bo")
+	_, err := ada.client.Challenge(t.Context(), bo.client.ID(), gameRPSLS, map[string]int{"first_to": 1})
+	require.NoError(t, err)
+	bo.sees("Ada challenges you").hit('y').sees("Round 1").hit('r')
+	ada.sees("Round 1").hit('p').sees("[enter] Rematch")
+
+	bo.sees("You lose the match!").program.Quit()
+	bo = open(t, bo.client, url)
+	ada.hit(enter).sees("[w] Withdraw")
+	bo.sees("Ada wants a rematch").hit(tea.KeyTab).sees("[enter] Accept")
+	ada.hit('w').sees("[enter] Rematch")
+	bo.sees("[enter] Rematch")
+
+	ada.hit(enter).sees("Waiting for Bo").hit(esc).sees("Play alone")
+	bo.sees("[enter] Accept").hit(enter).sees("Ada is choosing")
+}
+
+func TestBattleIsSaidToNeedABrowserAndIsNeverAccepted(t *testing.T) {
+	t.Parallel()
+	_, url := serve(t)
+	ada, bo := sitDown(t, url, "Ada").sees("A terminal cannot draw Battle. Use a browser."), sitDown(t, url, "Bo")
+	_, err := bo.client.Challenge(t.Context(), ada.client.ID(), "battle", nil)
+	require.NoError(t, err)
+	ada.sees("Bo challenges you to Battle, which needs a browser.").hit('y').sees("the challenge was not accepted").hit('n')
+	bo.sees("Ada declined your challenge.")
+	assert.Empty(t, ada.client.Me().View().Rooms)
 }

@@ -20,6 +20,9 @@ func prompt(r *room, width int) []string {
 			lines = append(lines, wrap(news, width)...)
 		}
 	}
+	if r.DeadlineIn > 0 {
+		lines = append(lines, timeLeft(r))
+	}
 	if r.You == "" {
 		return lines
 	}
@@ -31,6 +34,15 @@ func prompt(r *room, width int) []string {
 		keys = append(keys, accent.Render("["+c.key+"]")+" "+c.label)
 	}
 	return slices.Concat(lines, flow(keys, width))
+}
+
+func timeLeft(r *room) string {
+	const lastCall = 5
+	text := fmt.Sprintf("%d s left", r.DeadlineIn)
+	if r.State.Pick == "" && r.DeadlineIn <= min(lastCall, (r.State.Clock+1)/2) {
+		return bad.Render(text + "!")
+	}
+	return text
 }
 
 func seatNews(r *room, seat string) string {
@@ -49,12 +61,15 @@ func seatNews(r *room, seat string) string {
 
 func ending(r *room, width int) []string {
 	result := warn.Render("The match ended with no winner.")
-	if r.Winner != "" {
-		what := "match!"
-		if r.State.Scores[engine.Seat(r.Winner)] < r.State.FirstTo {
-			what = "match by forfeit."
-		}
-		result = outcome(r, r.Winner, what)
+	switch {
+	case r.Winner != "" && r.State.Scores[engine.Seat(r.Winner)] >= r.State.FirstTo:
+		result = outcome(r, r.Winner, "match!")
+	case r.Reason == wire.Timeout && r.Winner == "":
+		result = warn.Render("Nobody picked for two rounds. It is a draw.")
+	case r.Reason == wire.Timeout:
+		result = "Nobody picked for two rounds. " + outcome(r, r.Winner, "match.")
+	case r.Winner != "":
+		result = outcome(r, r.Winner, "match by forfeit.")
 	}
 	near, far := r.sides()
 	switch {
@@ -62,7 +77,7 @@ func ending(r *room, width int) []string {
 	case r.Seats[far].Left:
 		result += "\n" + r.name(far) + " has left."
 	case r.Seats[near].Rematch:
-		result += "\nWaiting for " + r.name(far) + " to agree to a rematch…"
+		result += "\nWaiting for " + r.name(far) + " to agree to a rematch… " + accent.Render("[w]") + " Withdraw"
 	case r.Seats[far].Rematch:
 		result += "\n" + r.name(far) + " wants a rematch. " + accent.Render("[enter]") + " Accept"
 	default:

@@ -65,8 +65,13 @@ func (m *model) setMe(me wire.Me) tea.Cmd {
 		}
 	}
 	for id, mine := range me.Rooms {
-		if _, known := m.me.Rooms[id]; !known && len(mine.Players) > 0 && !mine.Over && m.shown == nil {
+		before, known := m.me.Rooms[id]
+		opened := len(mine.Players) > 0 && !mine.Over && (!known || before.Over)
+		if opened && !known && m.shown == nil {
 			m.wanted = id
+		}
+		if opened && m.me.Queue != "" && me.Queue != "" { // a stranger would be paired with someone who is busy
+			cmds = append(cmds, m.request(func() error { return m.client.Unqueue(m.ctx) }))
 		}
 	}
 	m.me = me
@@ -85,11 +90,12 @@ func (m *model) matches() []string {
 	})
 }
 
-// watchMatches keeps the player present in every running match, whatever the screen.
+// watchMatches keeps the player present in every match that is running or has an offer of a rematch, whatever the screen.
 func (m *model) watchMatches() tea.Cmd {
 	var cmds []tea.Cmd
 	for _, id := range m.matches() {
-		if m.offline || m.rooms[id] != nil || m.joining[id] || (m.me.Rooms[id].Over && id != m.wanted) {
+		settled := m.me.Rooms[id].Over && len(m.me.Rooms[id].Rematch) == 0
+		if m.offline || m.rooms[id] != nil || m.joining[id] || (settled && id != m.wanted) {
 			continue
 		}
 		m.joining[id] = true

@@ -16,6 +16,7 @@ import (
 
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/battle"
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 	"github.com/throwdown-games/throwdown/hub"
@@ -25,7 +26,7 @@ import (
 func serve(t *testing.T) (*hub.Hub, string) {
 	t.Helper()
 	h, err := hub.New(hub.Config{
-		Games: []engine.Game{rpsls.New(), rpsls.Classic(), tetris.New(time.Hour)}, Listed: []string{gameTetris},
+		Games: []engine.Game{rpsls.New(), rpsls.Classic(), tetris.New(time.Hour), battle.New(time.Hour)}, Listed: []string{gameTetris},
 		DataDir: t.TempDir(), Logger: slog.New(slog.DiscardHandler),
 	})
 	require.NoError(t, err)
@@ -61,13 +62,19 @@ func sitDown(t *testing.T, url, name string) *terminal {
 	c, err := client.Dial(t.Context(), url, nil)
 	require.NoError(t, err)
 	require.NoError(t, c.SetName(t.Context(), name))
+	t.Cleanup(func() { assert.NoError(t, c.Close()) })
+	return open(t, c, url)
+}
+
+// open starts the program for a player who is connected.
+func open(t *testing.T, c *client.Client, url string) *terminal {
+	t.Helper()
 	term := &terminal{model: newModel(t.Context(), c, Options{Server: url}), t: t, screens: make(chan string, 1)}
 	term.program = tea.NewProgram(term, tea.WithInput(nil), tea.WithOutput(io.Discard), tea.WithoutSignalHandler(), tea.WithWindowSize(80, 24))
 	go func() { _, _ = term.program.Run() }()
 	t.Cleanup(func() {
 		term.program.Quit()
 		term.program.Wait()
-		assert.NoError(t, c.Close())
 	})
 	return term.sees("Play alone")
 }

@@ -37,7 +37,8 @@ func (m *model) tetrisKey(r *room, key string) tea.Cmd {
 			}
 			lead := time.AfterFunc(moveLead, func() { close(sent) })
 			err := r.link.Act(m.ctx, key, args)
-			if lead.Stop() {
+			answeredFirst := lead.Stop()
+			if answeredFirst {
 				close(sent)
 			}
 			return err

@@ -37,6 +37,7 @@ type model struct {
 	Options
 	ctx    context.Context
 	client *client.Client
+	now    func() time.Time
 
 	me      wire.Me
 	lobby   wire.Lobby
@@ -52,8 +53,10 @@ type model struct {
 	cursor        string // the key of the lobby's chosen entry
 	renaming      bool
 	draft         string
-	confirming    bool // a second x gives up the match
-	noticeLeft    int  // in pulses
+	confirming    bool   // a second x gives up the match
+	dismissed     string // the operator's notice, once the player has read it
+	noticeLeft    int    // in pulses
+	typing        typing
 	lastMove      <-chan struct{}
 }
 
@@ -67,7 +70,7 @@ const (
 
 func newModel(ctx context.Context, c *client.Client, options Options) *model {
 	return &model{
-		Options: options, ctx: ctx, client: c, width: 80, height: 24, noticeLeft: noticePulses,
+		Options: options, ctx: ctx, client: c, now: time.Now, width: 80, height: 24, noticeLeft: noticePulses,
 		rooms: map[string]*room{}, joining: map[string]bool{},
 	}
 }
@@ -79,7 +82,12 @@ func (m *model) Init() tea.Cmd {
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case step:
-		return m, msg()
+		before := m.shown
+		cmd := msg()
+		if m.shown != before {
+			m.typing.interrupt(m.now())
+		}
+		return m, cmd
 	case tea.KeyPressMsg:
 		return m, m.press(msg)
 	case tea.PasteMsg:
@@ -97,7 +105,8 @@ func (m *model) pulse() tea.Cmd {
 	return tea.Tick(pulseEvery, func(time.Time) tea.Msg {
 		return step(func() tea.Cmd {
 			m.offline = !m.client.Online()
-			if m.noticeLeft--; m.noticeLeft == 0 {
+			m.noticeLeft--
+			if m.noticeLeft == 0 {
 				m.Notice = ""
 			}
 			return tea.Batch(m.pulse(), m.watchMatches())
