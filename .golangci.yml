@@ -1,8 +1,7 @@
 version: "2"
 
 run:
-  timeout: 10m
-  build-tags: [proxies]
+  build-tags: [packages, peers, proxies]
 
 issues:
   max-issues-per-linter: 0
@@ -48,7 +47,7 @@ linters:
       rules:
         hub:
           list-mode: lax
-          files: ["${base-path}/hub/**", "!$test"]
+          files: ["${base-path}/hub/**", "!**/rig/**", "!**/hubtest/**", "!**/playtest/**", "!$test"]
           allow:
             - github.com/throwdown-games/throwdown/client/wire
           deny:
@@ -82,6 +81,8 @@ linters:
             - fmt$
             - iter$
             - maps$
+            - math$
+            - math/bits$
             - math/rand/v2$
             - reflect$
             - slices$
@@ -89,16 +90,46 @@ linters:
             - strings$
             - time$
             - github.com/throwdown-games/throwdown/engine
-    # These close the gaps in the engine's list above.
+        # So may what a room or a tournament decides.
+        core:
+          list-mode: strict
+          files: ["${base-path}/hub/internal/*/core/**", "!$test"]
+          allow:
+            - bytes$
+            - cmp$
+            - encoding/binary$
+            - encoding/json$
+            - errors$
+            - fmt$
+            - io$
+            - maps$
+            - math/rand/v2$
+            - runtime/debug$
+            - slices$
+            - strconv$
+            - strings$
+            - time$
+            - github.com/throwdown-games/throwdown/client/wire$
+            - github.com/throwdown-games/throwdown/engine$
+            - github.com/throwdown-games/throwdown/hub/internal/ids$
+            - github.com/throwdown-games/throwdown/hub/internal/journal$
+            - github.com/throwdown-games/throwdown/hub/internal/names$
+            - github.com/throwdown-games/throwdown/hub/internal/op$
+            - github.com/throwdown-games/throwdown/hub/internal/room/core$
+            - github.com/throwdown-games/throwdown/hub/internal/view$
+            - github.com/throwdown-games/throwdown/hub/internal/when$
+    # These close the gaps in those two lists, and "make lint" looks for goroutines and channels.
     forbidigo:
       analyze-types: true
       forbid:
         - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTicker|NewTimer)$
-          msg: the rules read no clock; time reaches them as ticks
+          msg: pure code reads no clock; it is told the time
         - pattern: ^rand\.(N|Int.*|Uint.*|Float.*|Perm|Shuffle|NormFloat64|ExpFloat64)$
-          msg: the rules draw only from the generator that they are handed
+          msg: pure code draws only from the generator that it is handed
+        - pattern: ^ids\.New
+          msg: pure code draws only from the generator that it is handed
         - pattern: ^(fmt\.(Print|Scan).*|print|println)$
-          msg: the rules do no I/O
+          msg: pure code does no I/O
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
     funlen:
@@ -120,7 +151,18 @@ linters:
     paths: [node_modules]
     rules:
       - linters: [forbidigo]
-        path-except: ^engine/
+        path-except: ^(engine|hub/internal/[a-z]+/core)/
+      # The rig is the scenarios' vocabulary: they import it with a dot, and Watch or Ping needs no comment.
+      - linters: [revive, staticcheck]
+        path: ^hub/scenarios/
+        text: dot imports
+      - linters: [revive]
+        path: ^hub/internal/rig/
+        text: "^exported: exported"
+      # Its methods are those of net.Conn and net.Listener.
+      - linters: [revive]
+        path: ^hub/internal/memnet/
+        text: "^exported: exported method"
       # Tests draw from seeded generators, and run programs and read files that they made.
       - linters: [gosec]
         path: _test\.go$

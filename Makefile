@@ -1,13 +1,12 @@
-# Playing needs only Go. Testing and linting also need Node.js with npm, and testing needs nginx and Caddy.
+# Playing needs only Go. Testing and linting also need Node.js with npm.
 
 GOLANGCI_LINT := .cache/golangci-lint
 WEB_PACKAGES  := web/node_modules/.installed
+RELEASE       := e274030
+RELEASED      := .cache/release-$(RELEASE)
 PLATFORMS     := darwin/arm64 windows/amd64
 
-# Debian keeps nginx off an ordinary user's PATH.
-export PATH := $(PATH):/usr/sbin
-
-.PHONY: help run demo cluster bench test test-go test-web proxies lint lint-go lint-web cross
+.PHONY: help run demo cluster bench test test-go test-web web-packages lint lint-go lint-api lint-web cross dist
 .DELETE_ON_ERROR:
 
 help: ## List these targets
@@ -29,23 +28,32 @@ cluster: ## Start three NATS servers and three nodes on loopback; ARGS="--port 9
 	@go build -o .cache/bin/ ./cmd/cluster
 	@exec .cache/bin/cluster $(ARGS)
 
-bench: ## Measure the server beside its peers (Linux, 2 cores, 50 min); ARGS="-only games" or ARGS=-help
+bench: ## Measure the server beside its peers (Linux, 2 cores, 20 min); ARGS=-short takes 8, and ARGS=-help says more
 	go run ./cmd/bench $(ARGS)
 
-test: test-go test-web ## Run every test
+test: ## Run every test; fetches the browsers and proxies, and names any suite that cannot run
+	@.ci/test
 
-test-go: proxies ## Run the Go tests, with the race detector
-	go test -race -tags proxies ./...
-	go -C docs/tictactoe test -race ./...
+test-go: ## Run the Go tests, with the race detector
+	@.ci/test go
 
-test-web: $(WEB_PACKAGES) proxies ## Run the web client's tests, in a real browser
-	cd web && npm test
+test-web: ## Run the web client's tests, in Chromium, Firefox and WebKit
+	@.ci/test web
 
-lint: lint-go lint-web ## Run every linter
+lint: lint-go lint-api lint-web ## Run every linter
 
 lint-go: $(GOLANGCI_LINT) ## Lint the Go code and check its format
 	$(GOLANGCI_LINT) run ./...
 	cd docs/tictactoe && ../../$(GOLANGCI_LINT) run ./...
+	cd docs/snake && ../../$(GOLANGCI_LINT) run ./...
+	cd docs/routers && ../../$(GOLANGCI_LINT) run --build-tags nomsgpack ./...
+	cd docs/site && ../../$(GOLANGCI_LINT) run ./...
+	@! grep -nE '^\s*(go|select) |<-|\bchan\b' hub/internal/*/core/*.go || { echo "A pure core may have no goroutine or channel." >&2; exit 1; }
+	@! git grep -nE '^[[:space:]]*(\} else )?(if|switch) .*; .*\{( //.*)?$$' -- '*.go' ':!*_test.go' ':!docs' ':!hub/cluster/internal/kv' | grep -vE '(if|switch) [[:alnum:]_, ]+ := ' || \
+		{ echo "An if or a switch may begin by declaring variables, but not by changing state." >&2; exit 1; }
+
+lint-api: $(RELEASED)/go.mod ## Check that a program written for the released Go API still builds
+	go -C .tools run ./apicheck "$(CURDIR)/$(RELEASED)" "$(CURDIR)"
 
 lint-web: $(WEB_PACKAGES) ## Lint the web client and check its types
 	cd web && npm run lint
@@ -56,21 +64,21 @@ cross: ## Check that everything builds for macOS and Windows
 		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} go build ./...; \
 	done
 
-# The tests with the tag "proxies" run the configs of docs/deploy in the real programs.
-proxies:
-	@missing=$$(for program in nginx caddy; do command -v $$program >/dev/null || printf ' %s' $$program; done); \
-	if [ -z "$$missing" ]; then :; \
-	elif [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
-		apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends $$missing; \
-	else \
-		echo "The proxy tests need:$$missing. Install with 'sudo apt-get install$$missing' or 'brew install$$missing'." >&2; \
-		echo "'go test ./...' runs the other Go tests." >&2; exit 1; \
-	fi
+dist: ## Build archives, .debs, container images and checksums in .cache/dist; ARGS="-platforms linux/amd64"
+	@rm -rf .cache/dist
+	@go -C .tools run ./dist $(ARGS) "$(CURDIR)" "$(CURDIR)/.cache/dist"
 
-# The linter has its own module, which keeps its many requirements out of the product's.
+web-packages: $(WEB_PACKAGES)
+
+# The linters and packagers have their own module, which keeps their many requirements out of the product's.
 $(GOLANGCI_LINT): .tools/go.mod .tools/go.sum
 	go -C .tools build -o ../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	@touch $@
+
+# The release comes from git, so there is no copy of its API that could be renewed over a break.
+$(RELEASED)/go.mod:
+	@git cat-file -e $(RELEASE) || { echo "The API check needs commit $(RELEASE). In a shallow clone, run git fetch --unshallow." >&2; exit 1; }
+	mkdir -p $(@D) && git archive $(RELEASE) | tar -x -C $(@D)
 
 $(WEB_PACKAGES): web/package-lock.json
 	@command -v npm >/dev/null || { echo "The web checks need Node.js 20 or later, with npm. Install it and try again." >&2; exit 1; }
