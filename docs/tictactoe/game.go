@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"encoding/json"
 	"math/rand/v2"
 	"slices"
@@ -8,10 +9,13 @@ import (
 	"github.com/throwdown-games/throwdown/engine"
 )
 
+//go:embed draw.js
+var module string
+
 type ticTacToe struct{}
 
 func (ticTacToe) Info() engine.Info {
-	return engine.Info{Name: "tictactoe", Title: "Tic-tac-toe", Version: 1, Seats: 2, Page: "/tictactoe/"}
+	return engine.Info{Name: "tictactoe", Title: "Tic-tac-toe", Version: 1, Seats: 2, Module: module}
 }
 
 // New tosses a coin for the first turn.

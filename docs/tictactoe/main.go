@@ -3,7 +3,6 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"errors"
 	"flag"
 	"fmt"
@@ -20,9 +19,6 @@ import (
 	"github.com/throwdown-games/throwdown/engine/tetris"
 	"github.com/throwdown-games/throwdown/hub"
 )
-
-//go:embed page.html
-var page string
 
 func main() {
 	addr := flag.String("addr", "127.0.0.1:8080", "the address to listen on")
@@ -53,7 +49,6 @@ func serve(addr, data string) error {
 	mux := http.NewServeMux()
 	mux.Handle("/games/", games)
 	mux.Handle("GET /{$}", http.RedirectHandler("/games/", http.StatusFound))
-	mux.HandleFunc("GET /tictactoe/{$}", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, page) })
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
