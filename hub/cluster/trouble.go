@@ -105,8 +105,8 @@ func (n *node) Died(peer string) {
 	n.resetWith(peer)
 }
 
-// Doubted implements [lease.Events].
-func (n *node) Doubted(peer string, doubted bool) { n.relay.Stall(peer, doubted) }
+// Suspected implements [lease.Events].
+func (n *node) Suspected(peer string, suspected bool) { n.relay.Stall(peer, suspected) }
 
 // Changed implements [lease.Events].
 func (n *node) Changed() { n.events.PresenceChanged() }

@@ -29,8 +29,8 @@ const (
 	// validFor is shorter than deadAfter renewals, so a node stops its games before another may take them.
 	validFor  = 4 * time.Second
 	deadAfter = 6
-	// doubtAfter renewals of silence, a node is probed, to tell whether its rooms stand still.
-	doubtAfter = 2
+	// suspectAfter renewals of silence, a node is probed, to tell whether its rooms stand still.
+	suspectAfter = 2
 	// keyLife clears away the keys of dead nodes.
 	keyLife = 30 * time.Second
 )
@@ -60,8 +60,8 @@ func Bucket(name, subjects string) jetstream.KeyValueConfig {
 type Events interface {
 	// Renewed follows each attempt at a renewal, with the tenure as it then is.
 	Renewed(tenure uint64)
-	// Doubted says that a node has stopped answering, though it still holds its lease, or that it has renewed that after all.
-	Doubted(node string, doubted bool)
+	// Suspected says that a node has stopped answering, though it still holds its lease, or that it has renewed that after all.
+	Suspected(node string, suspected bool)
 	// Died says that a node has gone silent, lost its connection, or left without a goodbye. One that was only frozen or cut off may come back.
 	Died(node string)
 	// Changed says that the live nodes, or their listings, have changed.

@@ -25,13 +25,13 @@ const goodbyeTime = 300 * time.Millisecond
 var errUnsure = errors.New("this node cannot renew its own lease")
 
 type peer struct {
-	rev      store.Rev
-	heardAt  int // how many renewals this node had made by then
-	socket   socket
-	doubted  bool
-	dead     bool
-	departed bool // so that a late renewal does not bring it back
-	listings map[string]wire.Listing
+	rev       store.Rev
+	heardAt   int // how many renewals this node had made by then
+	socket    socket
+	suspected bool
+	dead      bool
+	departed  bool // so that a late renewal does not bring it back
+	listings  map[string]wire.Listing
 }
 
 func (l *Leases) overhear(m *nats.Msg) {
@@ -76,7 +76,7 @@ func (l *Leases) hear(node string, value []byte, rev store.Rev) {
 	before := l.peers[node]
 	fresh := before == nil || (rev > before.rev && !before.departed)
 	lived := before != nil && !before.dead
-	doubted := lived && before.doubted
+	suspected := lived && before.suspected
 	changed := fresh && (!lived || heard.dead || !maps.Equal(before.listings, heard.listings))
 	heard.heardAt = l.renewals
 	if fresh {
@@ -85,21 +85,21 @@ func (l *Leases) hear(node string, value []byte, rev store.Rev) {
 	l.mu.Unlock()
 	if fresh && lived && heard.dead {
 		l.events.Died(node)
-	} else if fresh && doubted {
-		l.events.Doubted(node, false)
+	} else if fresh && suspected {
+		l.events.Suspected(node, false)
 	}
 	if changed {
 		l.events.Changed()
 	}
 }
 
-// doubt holds until the node's next renewal.
-func (l *Leases) doubt(node string) {
+// suspect holds until the node's next renewal.
+func (l *Leases) suspect(node string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if p := l.peers[node]; p != nil && !p.dead && !p.doubted {
-		p.doubted = true
-		l.events.Doubted(node, true) // under the lock, or it could come after the word of that renewal
+	if p := l.peers[node]; p != nil && !p.dead && !p.suspected {
+		p.suspected = true
+		l.events.Suspected(node, true) // under the lock, or it could come after the word of that renewal
 	}
 }
 
@@ -120,29 +120,29 @@ func (l *Leases) backdate(ctx context.Context) {
 	}
 }
 
-// judge doubts the nodes that have missed a renewal and do not answer, and buries those that have been silent for too long.
+// judge suspects the nodes that have missed a renewal and do not answer, and buries those that have been silent for too long.
 func (l *Leases) judge(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, renewEvery/2)
 	defer cancel()
 	silent := func(p *peer) bool { return l.renewals-p.heardAt >= deadAfter }
-	var suspects []string
+	var overdue []string
 	l.mu.Lock()
 	for node, p := range l.peers {
 		switch {
 		case !p.dead && silent(p):
-			suspects = append(suspects, node)
+			overdue = append(overdue, node)
 		case p.dead && l.renewals-p.heardAt >= forgetAfter:
 			delete(l.peers, node)
-		case !p.dead && !p.doubted && l.renewals-p.heardAt >= doubtAfter:
+		case !p.dead && !p.suspected && l.renewals-p.heardAt >= suspectAfter:
 			l.renewer.Go(func(ctx context.Context) {
 				if err := l.probe(ctx, node); errors.Is(err, context.DeadlineExceeded) || errors.Is(err, nats.ErrNoResponders) {
-					l.doubt(node)
+					l.suspect(node)
 				}
 			})
 		}
 	}
 	l.mu.Unlock()
-	for _, node := range suspects {
+	for _, node := range overdue {
 		if err := l.lookUp(ctx, node); err == nil {
 			l.bury(node, silent)
 		}

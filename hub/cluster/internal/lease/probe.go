@@ -55,7 +55,7 @@ func (l *Leases) Disconnected(conn *nats.Conn) {
 func (l *Leases) answerProbes() error {
 	_, err := l.conn.Subscribe(l.subjects+".probe."+l.self, func(m *nats.Msg) { _ = m.Respond(nil) })
 	if err == nil {
-		_, err = l.conn.Subscribe(l.subjects+".missing", func(m *nats.Msg) { l.doubt(string(m.Data)) })
+		_, err = l.conn.Subscribe(l.subjects+".missing", func(m *nats.Msg) { l.suspect(string(m.Data)) })
 	}
 	return err
 }
@@ -102,7 +102,7 @@ func (l *Leases) ring() (ring []holder) {
 
 func (l *Leases) missed(ctx context.Context, h holder, times int) {
 	if times == 1 {
-		l.doubt(h.node)
+		l.suspect(h.node)
 		_ = l.conn.Publish(l.subjects+".missing", []byte(h.node)) // or else the others notice its silence
 	}
 	if times < missesToEnd || !l.closed(ctx, h.socket) {
