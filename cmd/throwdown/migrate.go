@@ -12,7 +12,7 @@ import (
 )
 
 type migrateCommand struct {
-	Data string    `default:"./data" help:"Folder of the store to copy. It is left as it is."`
+	Data string    `default:"./data" help:"Folder of the store to copy, or of a backup saved as throwdown.db. It is left as it is."`
 	NATS natsFlags `embed:""`
 }
 
@@ -40,6 +40,11 @@ func (c *migrateCommand) Run(ctx context.Context) error {
 			err = fmt.Errorf("%w; it is safe to run this again", err)
 		}
 		return fmt.Errorf("cannot copy %s to %s: %w", data, &c.NATS, explainDataFolder(err, data))
+	}
+	if copied == 0 {
+		fmt.Printf("The store in %s was already in %s. Items copied: 0.\n", data, &c.NATS)
+		fmt.Println("To go back to a backup, copy it into a cluster with a new --nats-name.")
+		return nil
 	}
 	fmt.Printf("The store in %s is now in %s. Items copied: %d.\n", data, &c.NATS, copied)
 	fmt.Println("Start each node with throwdown serve and the same --nats flags. Players keep their cookies and games.")

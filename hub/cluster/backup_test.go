@@ -1,69 +1,114 @@
 package cluster
 
 import (
-	"archive/zip"
-	"crypto/rand"
-	"encoding/json"
+	"bytes"
+	"context"
 	"fmt"
-	"io/fs"
-	"slices"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
 	"testing"
-	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/throwdown-games/throwdown/hub/cluster/internal/kv"
+	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
-func TestABackupRestoresIntoAnotherNATS(t *testing.T) {
-	t.Parallel()
-	from := connect(t, Config{URL: startNATS(t, 1)[0]}).store
-	values := make([][]byte, 20) // more than NATS sends before it waits for an answer
-	for i := range values {
-		values[i] = make([]byte, 512<<10)
-		_, _ = rand.Read(values[i])
-		_, err := from.Put(t.Context(), fmt.Sprint("item.", i), values[i], 0)
-		require.NoError(t, err)
-	}
-	backup, err := from.Backup(t.Context())
+// backUp returns a bucket's backup, opened.
+func backUp(t *testing.T, bucket *kv.Bucket) *store.Bolt {
+	backup, err := bucket.Backup(t.Context())
 	require.NoError(t, err)
 	defer backup.Discard()
-	about, err := backup.Stat()
+	_, err = backup.Seek(0, io.SeekStart)
 	require.NoError(t, err)
-	archive, err := zip.NewReader(backup, about.Size())
+	content, err := io.ReadAll(backup)
 	require.NoError(t, err)
-
-	url := startNATS(t, 1)[0]
-	restore(t, url, archive)
-	to := connect(t, Config{URL: url}).store
-	for i, want := range values {
-		got, _, err := to.Get(t.Context(), fmt.Sprint("item.", i))
-		require.NoError(t, err)
-		assert.True(t, slices.Equal(want, got), i)
-	}
+	path := filepath.Join(t.TempDir(), store.FileName)
+	require.NoError(t, os.WriteFile(path, content, 0o600))
+	opened, err := store.ReadBolt(path)
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, opened.Close()) })
+	return opened
 }
 
-// restore does what the nats command does with a backup's folder.
-func restore(t *testing.T, url string, folder fs.FS) {
-	conn, err := nats.Connect(url)
-	require.NoError(t, err)
-	defer conn.Close()
-	ask := func(subject string, data []byte) []byte {
-		answer, err := conn.Request(subject, data, time.Minute)
-		require.NoError(t, err)
-		require.NotContains(t, string(answer.Data), `"error"`)
-		return answer.Data
+func keysIn(t *testing.T, s store.Store) (keys []string) {
+	require.NoError(t, s.Keys(t.Context(), "", func(key string) error {
+		keys = append(keys, key)
+		return nil
+	}))
+	return keys
+}
+
+func TestABackupHoldsWholeValuesAndNothingDeleted(t *testing.T) {
+	t.Parallel()
+	url := startNATS(t, 1)[0]
+	bucket := connect(t, Config{URL: url}).store
+	assert.Empty(t, keysIn(t, backUp(t, bucket)))
+
+	inParts, _ := play(t, bucket, "room.PARTS", "parts", 0, 12)
+	_, rev := play(t, bucket, "room.AGAIN", "first", 0, 12)
+	again, _ := play(t, bucket, "room.AGAIN", "second", rev, 2)
+	play(t, bucket, "room.DAMAGED", "damaged", 0, 12)
+	require.NoError(t, bucket.Drop(t.Context(), "_part.room.DAMAGED."))
+	_, rev = play(t, bucket, "room.GONE", "gone", 0, 12)
+	require.NoError(t, bucket.Delete(t.Context(), "room.GONE", rev))
+
+	backup := backUp(t, bucket)
+	assert.Equal(t, []string{"room.AGAIN", "room.DAMAGED", "room.PARTS"}, keysIn(t, backup))
+	holds(t, backup, "room.PARTS", inParts)
+	holds(t, backup, "room.AGAIN", again)
+	_, _, err := backup.Get(t.Context(), "room.DAMAGED")
+	assert.ErrorIs(t, err, store.ErrDamaged)
+}
+
+// Each writer counts up in a ring of keys, one after another. At any one moment, those before some key are one ahead of the rest.
+func TestABackupTakenDuringWritesIsOfOneMoment(t *testing.T) {
+	t.Parallel()
+	const writers, ring, idle = 3, 4, 300
+	bucket := connect(t, Config{URL: startNATS(t, 3)[0]}).store
+	keyOf := func(writer, place int) string { return fmt.Sprintf("item.W%dP%d", writer, place) }
+	var writing sync.WaitGroup
+	for i := range idle { // more than NATS sends ahead, so that the others change while these are read
+		writing.Go(func() {
+			assert.NoError(t, bucket.Set(t.Context(), fmt.Sprint("item.", i), bytes.Repeat([]byte{'x'}, 8<<10)))
+		})
+		if i%20 == 19 {
+			writing.Wait()
+		}
 	}
-	description, err := fs.ReadFile(folder, "backup.json")
-	require.NoError(t, err)
-	snapshot, err := fs.ReadFile(folder, "stream.tar.s2")
-	require.NoError(t, err)
-	var accepted struct {
-		Subject string `json:"deliver_subject"`
+	ctx, stop := context.WithCancel(t.Context())
+	defer writing.Wait()
+	defer stop()
+	for writer := range writers {
+		for place := range ring {
+			require.NoError(t, bucket.Set(ctx, keyOf(writer, place), []byte("0")))
+		}
+		writing.Go(func() {
+			for n := ring; ctx.Err() == nil; {
+				if bucket.Set(ctx, keyOf(writer, n%ring), fmt.Append(nil, n/ring)) == nil {
+					n++
+				}
+			}
+		})
 	}
-	require.NoError(t, json.Unmarshal(ask("$JS.API.STREAM.RESTORE.KV_throwdown_store", description), &accepted))
-	for chunk := range slices.Chunk(snapshot, 128<<10) {
-		ask(accepted.Subject, chunk)
+
+	for range 3 {
+		backup := backUp(t, bucket)
+		require.Len(t, keysIn(t, backup), idle+writers*ring)
+		for writer := range writers {
+			counts := make([]int, ring)
+			for place := range counts {
+				value, _, err := backup.Get(ctx, keyOf(writer, place))
+				require.NoError(t, err)
+				counts[place], err = strconv.Atoi(string(value))
+				require.NoError(t, err)
+			}
+			assert.IsNonIncreasing(t, counts)
+			assert.LessOrEqual(t, counts[0]-counts[ring-1], 1, counts)
+		}
 	}
-	ask(accepted.Subject, nil)
 }

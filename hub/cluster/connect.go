@@ -39,7 +39,20 @@ type connection struct {
 	store, leases, presence *kv.Bucket
 }
 
+// dial opens the buckets, and upgrades a store of an earlier format.
 func (c Config) dial(ctx context.Context) (*connection, error) {
+	b, err := c.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.upgrade(ctx); err != nil {
+		b.conn.Close()
+		return nil, explain("cannot open the buckets in NATS", err)
+	}
+	return b, nil
+}
+
+func (c Config) open(ctx context.Context) (*connection, error) {
 	c.Name = cmp.Or(strings.ToLower(strings.TrimSpace(c.Name)), "throwdown")
 	switch {
 	case strings.Trim(c.URL, ", ") == "":
@@ -95,6 +108,10 @@ func (b *connection) openBuckets(ctx context.Context, name string, replicas int)
 		}
 		*bucket.opened = opened
 	}
+	return nil
+}
+
+func (b *connection) upgrade(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, setUpTime)
 	defer cancel()
 	return b.store.Upgrade(ctx, b.refuseEarlierNodes)

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/throwdown-games/throwdown/hub/internal/identity"
+	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
@@ -20,9 +21,15 @@ const copiesAtOnce = 64
 var errOtherKey = errors.New("the cluster already has a cookie key of its own, and with it other players; " +
 	"import before its first node starts, or give the new cluster another name")
 
-// Import copies the embedded store in dataDir, cookie key included, into a cluster that no node has yet
+// unfinished marks, in the scratch bucket, an import that has begun and not ended.
+var unfinished = store.Kind[struct{}]{Name: "import", Version: 1}
+
+var unfinishedID = ids.Derive("import")
+
+// Import copies the embedded store or the backup in dataDir, cookie key included, into a cluster that no node has yet
 // started on, and returns how many items it copied. The store's server must have stopped. Import leaves the store
-// as it is, and overwrites nothing in the cluster, so it can be run again after a failure.
+// as it is, and overwrites nothing in the cluster, so it can be run again after a failure. Once it has
+// finished and a node has run, it copies nothing more.
 func Import(ctx context.Context, dataDir string, config Config) (copied int, err error) {
 	if _, err := os.Stat(filepath.Join(dataDir, store.FileName)); err != nil {
 		return 0, fmt.Errorf("there is no store to copy: %w", err)
@@ -32,49 +39,93 @@ func Import(ctx context.Context, dataDir string, config Config) (copied int, err
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, source.Close()) }()
-	b, err := config.dial(ctx)
+	b, err := config.open(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer b.conn.Close()
 
-	c := &copier{from: source, to: b.store}
-	err = c.copyCookieKey(ctx)
-	if err == nil {
-		err = c.copyAll(ctx)
+	c := &copier{from: source, to: b}
+	if err := c.run(ctx); err != nil {
+		return int(c.copied.Load()), explain("cannot copy the store", err)
 	}
-	if err != nil {
-		err = explain("cannot copy the store", err)
-	}
-	return int(c.copied.Load()), err
+	return int(c.copied.Load()), nil
 }
 
 type copier struct {
-	from, to store.Store
-	copied   atomic.Int64
+	from   *store.Bolt
+	to     *connection
+	copied atomic.Int64
 }
 
-// copyCookieKey goes first, since it is what shows that the cluster is this store's.
-func (c *copier) copyCookieKey(ctx context.Context) error {
+func (c *copier) run(ctx context.Context) error {
+	if done, err := c.done(ctx); done || err != nil {
+		return err
+	}
+	if err := c.to.upgrade(ctx); err != nil {
+		return err
+	}
+	_, mark, err := unfinished.Update(ctx, c.to.presence, unfinishedID, func(*struct{}) error { return nil })
+	if err != nil {
+		return err
+	}
+	// The cookie key goes first, since it is what shows that the cluster is this store's. A node may just have made another.
 	if err := c.copy(ctx, identity.Key()); err != nil {
 		return err
 	}
-	ours, _, oursErr := c.from.Get(ctx, identity.Key())
-	theirs, _, theirsErr := c.to.Get(ctx, identity.Key())
-	if err := errors.Join(oursErr, theirsErr); err != nil || bytes.Equal(ours, theirs) {
+	if _, err := c.hasOurKey(ctx); err != nil {
 		return err
 	}
-	return errOtherKey
+	damaged, err := c.copyAll(ctx)
+	if err == nil {
+		err = unfinished.Delete(ctx, c.to.presence, unfinishedID, mark)
+	}
+	if err != nil {
+		return err
+	}
+	if len(damaged) > 0 {
+		err = fmt.Errorf("all was copied but %d damaged items: %w", len(damaged), errors.Join(damaged[:min(len(damaged), 10)]...))
+	}
+	if c.from.LogDamage != nil {
+		err = errors.Join(err, fmt.Errorf("the log of recent moves is damaged, so some games may have been copied without their last: %w", c.from.LogDamage))
+	}
+	return err
 }
 
-// copyAll goes on past damaged items, and names them at the end.
-func (c *copier) copyAll(ctx context.Context) error {
+// done reports whether nodes have run on a finished copy. What that lacks has then been deleted, and must not come back.
+func (c *copier) done(ctx context.Context) (bool, error) {
+	if ours, err := c.hasOurKey(ctx); !ours {
+		return false, err
+	}
+	if _, _, err := unfinished.Get(ctx, c.to.presence, unfinishedID); !errors.Is(err, store.ErrNotFound) {
+		return false, err
+	}
+	return c.to.leases.Used(ctx)
+}
+
+// hasOurKey returns an error if the cluster has another cookie key, and none if it has none.
+func (c *copier) hasOurKey(ctx context.Context) (bool, error) {
+	ours, _, err := c.from.Get(ctx, identity.Key())
+	if err != nil {
+		return false, fmt.Errorf("%s: %w", identity.Key(), err)
+	}
+	switch theirs, _, err := c.to.store.Get(ctx, identity.Key()); {
+	case errors.Is(err, store.ErrNotFound):
+		return false, nil
+	case err == nil && !bytes.Equal(ours, theirs):
+		return false, errOtherKey
+	default:
+		return err == nil, err
+	}
+}
+
+// copyAll goes on past damaged items, and returns what is wrong with each.
+func (c *copier) copyAll(ctx context.Context) (damaged []error, _ error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var (
 		copying sync.WaitGroup
 		mu      sync.Mutex
-		damaged []error
 	)
 	slots := make(chan struct{}, copiesAtOnce)
 	err := c.from.Keys(ctx, "", func(key string) error {
@@ -92,19 +143,13 @@ func (c *copier) copyAll(ctx context.Context) error {
 		return nil
 	})
 	copying.Wait()
-	if err := cmp.Or(context.Cause(ctx), err); err != nil {
-		return err
-	}
-	if len(damaged) > 0 {
-		return fmt.Errorf("all was copied but %d damaged items: %w", len(damaged), errors.Join(damaged[:min(len(damaged), 10)]...))
-	}
-	return nil
+	return damaged, cmp.Or(context.Cause(ctx), err)
 }
 
 func (c *copier) copy(ctx context.Context, key string) error {
 	value, _, err := c.from.Get(ctx, key)
 	if err == nil {
-		_, err = c.to.Put(ctx, key, value, 0)
+		_, err = c.to.store.Put(ctx, key, value, 0)
 	}
 	switch {
 	case err == nil:

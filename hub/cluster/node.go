@@ -73,7 +73,7 @@ func (n *node) Tenure() uint64       { return n.leases.Tenure() }
 func (*node) Lag() time.Duration     { return time.Second }
 
 func (n *node) Mount(admin *http.ServeMux) {
-	backend.MountBackup(admin, n.log, "throwdown-cluster.zip", n.nats.store.Backup)
+	backend.MountBackup(admin, n.log, n.nats.store.Backup)
 }
 
 func (n *node) Peers() []string { return slices.Collect(maps.Keys(n.leases.Others())) }

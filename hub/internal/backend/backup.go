@@ -9,8 +9,8 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
-// MountBackup serves a new backup for each request, under a file name.
-func MountBackup(admin *http.ServeMux, log *slog.Logger, name string, take func(context.Context) (store.Backup, error)) {
+// MountBackup serves a new backup for each request.
+func MountBackup(admin *http.ServeMux, log *slog.Logger, take func(context.Context) (store.Temp, error)) {
 	admin.HandleFunc("GET /backup", func(w http.ResponseWriter, r *http.Request) {
 		// wget would splice a backup that came whole, and takes 416 to mean that it has it all.
 		if part := r.Header.Get("Range"); part != "" && part != "bytes=0-" {
@@ -26,7 +26,7 @@ func MountBackup(admin *http.ServeMux, log *slog.Logger, name string, take func(
 		defer backup.Discard()
 		log.Info("made a backup", "for", r.RemoteAddr)
 		w.Header().Set("Content-Type", "application/octet-stream")
-		w.Header().Set("Content-Disposition", `attachment; filename="`+name+`"`)
+		w.Header().Set("Content-Disposition", `attachment; filename="`+store.FileName+`"`)
 		w.Header().Set("Cache-Control", "no-store")
 		http.ServeContent(w, r, "", time.Time{}, backup)
 	})

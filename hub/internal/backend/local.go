@@ -40,7 +40,7 @@ type onDisk struct {
 }
 
 func (d *onDisk) Mount(admin *http.ServeMux) {
-	MountBackup(admin, d.log, store.FileName, func(context.Context) (store.Backup, error) { return d.bolt.Backup() })
+	MountBackup(admin, d.log, func(context.Context) (store.Temp, error) { return d.bolt.Backup() })
 }
 
 // Memory is the [Connector] for a hub that keeps nothing once it stops.

@@ -1,9 +1,13 @@
 package store
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"go.etcd.io/bbolt"
 
@@ -13,36 +17,108 @@ import (
 // copyPattern names a backup that is being sent, or a store that is being compacted.
 const copyPattern = "backup-*.tmp"
 
-// Backup is a consistent copy of a store in a temporary file, with a checksum of the whole.
-type Backup struct{ *os.File }
+// Temp is a file that holds a copy of a store's data until it is discarded.
+type Temp struct{ *os.File }
+
+// NewTemp makes one in the system's temporary folder.
+func NewTemp() (Temp, error) {
+	file, err := os.CreateTemp("", "throwdown-"+copyPattern)
+	if err == nil {
+		_ = os.Remove(file.Name()) // where an open file can be, so that not even a crash leaves the cookie key about
+	}
+	return Temp{file}, err
+}
+
+// Discard removes the file.
+func (t Temp) Discard() {
+	_ = t.Close()
+	_ = os.Remove(t.Name())
+}
 
 // Backup copies the store to a file beside it, while writes go on. Sending it
 // straight from a transaction would let a slow download stall the file's growth, and with it every write.
-func (b *Bolt) Backup() (Backup, error) {
+func (b *Bolt) Backup() (Temp, error) {
 	file, err := os.CreateTemp(filepath.Dir(b.db.Path()), copyPattern)
 	if err != nil {
-		return Backup{}, err
+		return Temp{}, err
 	}
-	backup := Backup{file}
-	err = b.db.View(func(tx *bbolt.Tx) error {
-		_, err := tx.WriteTo(file)
+	return backUp(b.db, Temp{file})
+}
+
+// backUp makes a consistent copy, with a checksum of the whole.
+func backUp(db *bbolt.DB, to Temp) (Temp, error) {
+	err := db.View(func(tx *bbolt.Tx) error {
+		_, err := tx.WriteTo(to)
 		return err
 	})
 	if err == nil {
-		err = boltfile.Seal(file)
+		err = boltfile.Seal(to.File)
 	}
 	if err != nil {
-		backup.Discard()
+		to.Discard()
 	}
-	return backup, err
+	return to, err
 }
 
-// Discard removes the copy.
-func (b Backup) Discard() {
-	_ = b.Close()
-	_ = os.Remove(b.Name()) // or else the next start does
+// WriteBackup makes the backup of a store that has the given keys, which are sorted. A value that get
+// returns with [ErrDamaged] is kept, and stays damaged.
+func WriteBackup(ctx context.Context, keys []string, get func(key string) ([]byte, error)) (Temp, error) {
+	draft, err := NewTemp()
+	if err != nil {
+		return Temp{}, err
+	}
+	defer draft.Discard()
+	db, err := bbolt.Open(draft.Name(), 0o600, &bbolt.Options{
+		NoSync: true, NoGrowSync: true, OpenFile: func(string, int, os.FileMode) (*os.File, error) { return draft.File, nil },
+	})
+	if err != nil {
+		return Temp{}, err
+	}
+	defer func() { _ = db.Close() }()
+	for len(keys) > 0 && err == nil {
+		err = db.Update(func(tx *bbolt.Tx) (err error) {
+			keys, err = putSome(tx, keys, get)
+			return cmp.Or(err, ctx.Err())
+		})
+	}
+	if err := cmp.Or(err, db.Update(upgrade)); err != nil {
+		return Temp{}, err
+	}
+	backup, err := NewTemp()
+	if err != nil {
+		return Temp{}, err
+	}
+	return backUp(db, backup)
 }
 
+// putSome returns the keys that are left for another transaction.
+func putSome(tx *bbolt.Tx, keys []string, get func(key string) ([]byte, error)) (left []string, _ error) {
+	items, err := tx.CreateBucketIfNotExists(itemsBucket)
+	if err != nil {
+		return nil, err
+	}
+	items.FillPercent = 0.9
+	now := stampOf(time.Now())
+	for size := 0; size < copyAtOnce && len(keys) > 0; keys = keys[1:] {
+		value, err := get(keys[0])
+		damaged := errors.Is(err, ErrDamaged)
+		if err != nil && !damaged {
+			return nil, err
+		}
+		rev, _ := items.NextSequence() // which fails only in a closed transaction
+		stored := item{rev: Rev(rev), written: now, filed: now, body: pack(value)}.encode(keys[0])
+		if damaged {
+			spoilChecksum(stored)
+		}
+		if err := (shelf{items}).put([]byte(keys[0]), stored); err != nil {
+			return nil, err
+		}
+		size += len(keys[0]) + len(stored)
+	}
+	return keys, nil
+}
+
+// discardCopies removes what a crash left.
 func discardCopies(dir string) {
 	left, _ := fs.Glob(os.DirFS(dir), copyPattern)
 	for _, name := range left {

@@ -14,7 +14,7 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 )
 
-// copyAtOnce is how many bytes of items Compact holds in memory.
+// copyAtOnce is how many bytes of items a copy holds in memory.
 const copyAtOnce = 16 << 20
 
 // Compact writes the store in dir again, with no free pages, no log and a new index. The new file takes the old one's place only when it is whole.
@@ -33,7 +33,7 @@ func Compact(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	defer Backup{file}.Discard()
+	defer Temp{file}.Discard()
 	err = b.copyTo(ctx, file)
 	if err != nil {
 		return fmt.Errorf("cannot compact the store %s, and kept it: %w", path, err)

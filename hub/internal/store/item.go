@@ -80,6 +80,8 @@ func (i item) encode(key string) []byte {
 	return stored
 }
 
+func spoilChecksum(stored []byte) { stored[8] ^= 0xff }
+
 // peek reads an item without checking it, and without the times of one from layout 1. What is too short has revision 0.
 func peek(stored []byte) item {
 	switch {

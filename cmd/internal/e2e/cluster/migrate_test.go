@@ -88,6 +88,44 @@ func TestMigratedPlayersKeepTheirCookiesAndGames(t *testing.T) {
 	assert.Equal(t, "a", rig.ViewOf[rig.Standing](ada, running).Winner, "the rock was picked before the move")
 }
 
+func TestAClustersBackupPassesTheCheckAndRestoresIntoAClusterOrOneMachine(t *testing.T) {
+	t.Parallel()
+	url := loneNATS(t, "").URL()
+	node, admin := rig.ServeWithAdmin(t, "--nats", url)
+	ada, bo := rig.NewTab(t, node.URL), rig.NewTab(t, node.URL)
+	ada.Must(t, rig.Renaming("Ada"))
+	finished, _ := rig.StartMatch(t, ada, bo)
+	record := "/api/records/" + rig.WinMatch(t, ada, bo, finished)
+	status, recorded := rig.Get(t, node.URL+record)
+	require.Equal(t, http.StatusOK, status)
+	running, _ := rig.StartMatch(t, ada, bo)
+	ada.Must(t, rig.Picking(running, "rock", 1))
+
+	status, backup := rig.Get(t, admin+"/backup")
+	require.Equal(t, http.StatusOK, status, backup)
+	data := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(data, rig.StoreFile), []byte(backup), 0o600))
+	stdout, stderr, status := rig.Run(t, "check", data)
+	require.Zero(t, status, stdout+stderr)
+	assert.Contains(t, migrate(t, data, url), "new --nats-name")
+	_, stderr, status = rig.Run(t, "migrate", "--data", data, "--nats", url, "--nats-name", "restored")
+	require.Zero(t, status, stderr)
+
+	for _, args := range [][]string{{"--nats", url, "--nats-name", "restored"}, {"--data", data}} {
+		restored := rig.Serve(t, nil, args...)
+		ada.Connect(t, restored.URL)
+		bo.Connect(t, restored.URL)
+		assert.Equal(t, "Ada", ada.Me().Name)
+		_, copied := rig.Get(t, restored.URL+record)
+		assert.Equal(t, recorded, copied)
+		ada.Must(t, rig.InRoom("watch", running))
+		bo.Must(t, rig.InRoom("watch", running))
+		bo.Must(t, rig.Picking(running, "lizard", 1))
+		require.NoError(t, ada.Await(func() bool { return rig.ViewOf[rig.Standing](ada, running).Winner != "" }))
+		assert.Equal(t, "a", rig.ViewOf[rig.Standing](ada, running).Winner, "the rock was picked before the backup")
+	}
+}
+
 func TestMigratingAgainUndoesNoPlay(t *testing.T) {
 	t.Parallel()
 	data, ada := storeOfAda(t)

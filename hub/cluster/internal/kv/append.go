@@ -28,6 +28,8 @@ const (
 	replicaTime = time.Second
 )
 
+var errParts = fmt.Errorf("%w: a part is missing or altered", store.ErrDamaged)
+
 // head is what a key itself holds.
 type head struct {
 	rev   store.Rev
@@ -47,12 +49,18 @@ func (b *Bucket) head(ctx context.Context, key string) (head, error) {
 		return head{}, store.ErrNotFound
 	}
 	h := head{rev: store.Rev(last.Sequence), tail: last.Data}
-	if parts := last.Header.Get(partsHeader); parts != "" {
-		if _, err := fmt.Sscanf(parts, "%d %x", &h.parts, &h.sum); err != nil {
-			return head{}, fmt.Errorf("%w: its %s header: %w", store.ErrDamaged, partsHeader, err)
-		}
+	h.parts, h.sum, err = parseParts(last.Header.Get(partsHeader))
+	return h, err
+}
+
+func parseParts(header string) (count int, sum uint32, _ error) {
+	if header == "" {
+		return 0, 0, nil
 	}
-	return h, nil
+	if _, err := fmt.Sscanf(header, "%d %x", &count, &sum); err != nil {
+		return 0, 0, fmt.Errorf("%w: its %s header: %w", store.ErrDamaged, partsHeader, err)
+	}
+	return count, sum, nil
 }
 
 // Append implements [store.Store]. The first after a Put also costs what the value does, since that becomes a part.
@@ -111,7 +119,7 @@ func (b *Bucket) Get(ctx context.Context, key string) ([]byte, store.Rev, error)
 		if err != nil || h.parts == 0 {
 			return h.tail, h.rev, err
 		} else if h.rev == tried {
-			return nil, 0, fmt.Errorf("%w: a part is missing or altered", store.ErrDamaged)
+			return nil, 0, errParts
 		}
 		parts := b.partsFromReplica(ctx, key, h.parts)
 		if crc32.ChecksumIEEE(parts) != h.sum {

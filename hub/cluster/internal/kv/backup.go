@@ -1,109 +1,78 @@
 package kv
 
 import (
-	"archive/zip"
-	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"os"
+	"hash/crc32"
+	"maps"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/throwdown-games/throwdown/hub/internal/store"
 )
 
-// chunkTime is how long NATS may take over the next piece of a snapshot.
-const chunkTime = 30 * time.Second
-
-// Backup zips a snapshot of the bucket as the two files that the nats command restores from.
-// It goes to a temporary file, since NATS gives up on a slow reader.
-func (b *Bucket) Backup(ctx context.Context) (store.Backup, error) {
-	file, err := os.CreateTemp("", "throwdown-backup-*.tmp")
+// Backup copies the bucket, as it is at one moment, to an embedded store's file.
+func (b *Bucket) Backup(ctx context.Context) (store.Temp, error) {
+	file, err := store.NewTemp()
 	if err != nil {
-		return store.Backup{}, err
+		return store.Temp{}, err
 	}
-	_ = os.Remove(file.Name()) // where an open file can be, so that not even a crash leaves the cookie key about
-	backup, archive := store.Backup{File: file}, zip.NewWriter(file)
-	err = cmp.Or(b.snapshot(ctx, archive), archive.Close())
+	defer file.Discard()
+	s := &spool{file: file, keys: map[string]spooled{}}
+	err = b.replay(ctx, func(m jetstream.Msg) error {
+		return s.set(strings.TrimPrefix(m.Subject(), b.subjects), m.Headers(), m.Data())
+	})
 	if err != nil {
-		backup.Discard()
+		return store.Temp{}, err
 	}
-	return backup, err
+	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(s.keys)), func(key string) bool { return strings.HasPrefix(key, partPrefix) })
+	return store.WriteBackup(ctx, keys, s.get)
 }
 
-func (b *Bucket) snapshot(ctx context.Context, archive *zip.Writer) error {
-	chunks, err := b.conn.SubscribeSync(b.conn.NewInbox())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = chunks.Unsubscribe() }()
-	description, err := b.requestSnapshot(ctx, chunks.Subject)
-	if err != nil {
-		return err
-	}
-	add := func(name string, fill func(io.Writer) error) error {
-		header := &zip.FileHeader{Name: name, Modified: time.Now()}
-		header.SetMode(0o600)
-		w, err := archive.CreateHeader(header)
-		if err != nil {
-			return err
-		}
-		return fill(w)
-	}
-	if err := add("backup.json", func(w io.Writer) error { return json.NewEncoder(w).Encode(description) }); err != nil {
-		return err
-	}
-	return add("stream.tar.s2", func(w io.Writer) error { return copyChunks(ctx, w, chunks) })
+// spool has the last message of each key, with the data in a file.
+type spool struct {
+	file store.Temp
+	size int64
+	keys map[string]spooled
 }
 
-// snapshotDescription is what a restore must be told.
-type snapshotDescription struct {
-	Config json.RawMessage `json:"config"`
-	State  json.RawMessage `json:"state"`
-	Error  *nats.APIError  `json:"error,omitempty"`
+type spooled struct {
+	at    int64
+	size  int
+	parts string // its partsHeader
 }
 
-// requestSnapshot makes the request itself, as the client has no call for it.
-func (b *Bucket) requestSnapshot(ctx context.Context, deliverTo string) (description snapshotDescription, _ error) {
-	ctx, cancel := context.WithTimeout(ctx, chunkTime)
-	defer cancel()
-	request, _ := json.Marshal(map[string]any{"deliver_subject": deliverTo, "no_consumers": true}) // plain data
-	answer, err := b.conn.RequestWithContext(ctx, "$JS.API.STREAM.SNAPSHOT."+b.stream, request)
-	if err != nil {
-		return description, err
+func (s *spool) set(key string, header nats.Header, data []byte) error {
+	if Deletes(header) {
+		delete(s.keys, key)
+		return nil
 	}
-	if err := json.Unmarshal(answer.Data, &description); err != nil || description.Error == nil {
-		return description, err
-	}
-	return description, description.Error
+	s.keys[key] = spooled{s.size, len(data), header.Get(partsHeader)}
+	s.size += int64(len(data))
+	_, err := s.file.Write(data)
+	return err
 }
 
-// copyChunks ends at the empty one. Each but the last with data wants an answer, on a subject that ends in its number.
-func copyChunks(ctx context.Context, w io.Writer, chunks *nats.Subscription) error {
-	for n := 1; ; n++ {
-		waiting, cancel := context.WithTimeout(ctx, chunkTime)
-		m, err := chunks.NextMsgWithContext(waiting)
-		cancel()
-		if err != nil {
-			return err
-		}
-		switch status := m.Header.Get("Status"); {
-		case status != "" && status != "204":
-			return fmt.Errorf("NATS gave up the snapshot: %s %s", status, m.Header.Get("Description"))
-		case len(m.Data) == 0:
-			return nil
-		case m.Reply != "" && !strings.HasSuffix(m.Reply, fmt.Sprint(".", n)):
-			return errors.New("a piece of the snapshot was lost on its way")
-		case m.Reply != "":
-			_ = m.Respond(nil) // or else NATS gives up
-		}
-		if _, err := w.Write(m.Data); err != nil {
-			return err
-		}
+// get returns a key's whole value.
+func (s *spool) get(key string) (value []byte, _ error) {
+	count, sum, err := parseParts(s.keys[key].parts)
+	for n := 0; n < count && err == nil; n++ {
+		value, err = s.appendData(value, partKey(key, n))
 	}
+	if err == nil && crc32.ChecksumIEEE(value) != sum {
+		err = errParts
+	}
+	value, tailErr := s.appendData(value, key)
+	if tailErr != nil {
+		return nil, tailErr
+	}
+	return value, err
+}
+
+func (s *spool) appendData(to []byte, key string) ([]byte, error) {
+	data := make([]byte, s.keys[key].size)
+	_, err := s.file.ReadAt(data, s.keys[key].at)
+	return append(to, data...), err
 }

@@ -88,6 +88,12 @@ func (b *Bucket) settings(ctx context.Context) (_ jetstream.StreamConfig, outdat
 	return config, format < b.format, nil
 }
 
+// Used reports whether anything has ever been written to the bucket.
+func (b *Bucket) Used(ctx context.Context) (bool, error) {
+	stream, err := b.js.Stream(ctx, b.stream)
+	return err == nil && stream.CachedInfo().State.LastSeq > 0, err
+}
+
 // Upgrade raises an earlier format to the one given to Open, which keeps earlier releases out. That is one
 // write, so it cannot be left half done. An error from objection prevents it.
 func (b *Bucket) Upgrade(ctx context.Context, objection func(context.Context) error) error {
