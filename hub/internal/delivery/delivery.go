@@ -61,8 +61,8 @@ type Service struct {
 // New returns a service that is ready for rooms to end their games.
 func New(env Env) *Service {
 	s := &Service{Env: env}
-	s.waiting, s.wake, s.warning.Interval = map[string]*entry{}, make(chan struct{}, 1), time.Minute
-	s.rescan = make(chan struct{}, 1)
+	s.waiting, s.warning.Interval = map[string]*entry{}, time.Minute
+	s.wake[filling], s.wake[handing], s.rescan = make(chan struct{}, 1), make(chan struct{}, 1), make(chan struct{}, 1)
 	return s
 }
 
@@ -78,23 +78,44 @@ func (s *Service) Note(ctx context.Context, room string, game *core.Finished) er
 // errNotYet is no failure: the result is another node's to deliver, or its room has not saved it.
 var errNotYet = errors.New("not to be delivered here yet")
 
-// attempt returns nil once nothing is left to do for a result. Saved says that it is known to stand.
-func (s *Service) attempt(ctx context.Context, id string, saved bool) error {
+func (s *Service) isAnothers(n *note) bool {
+	return n.Node != s.Lease.Node() && time.Now().Before(n.Until) && slices.Contains(s.Lease.Peers(), n.Node)
+}
+
+// fill copies a result into its note, or deletes the note of one that never stood. Saved says that it is known to stand.
+func (s *Service) fill(ctx context.Context, id string, saved bool) error {
+	n, rev, err := notes.Get(ctx, s.Store, id)
+	switch {
+	case errors.Is(err, store.ErrNotFound):
+		return nil
+	case err != nil || n.Result != nil:
+		return err
+	case s.isAnothers(n):
+		return errNotYet
+	}
+	n.Result, err = s.confirm(ctx, id, n, saved)
+	if errors.Is(err, errNeverStood) {
+		return notes.Delete(ctx, s.Store, id, rev)
+	} else if err != nil {
+		return err
+	}
+	n.Node, n.Until = s.Lease.Node(), time.Now().Add(store.Timeout)
+	_, err = notes.Put(ctx, s.Store, id, n, rev)
+	return err
+}
+
+// hand gives the host the result in a note that has been filled.
+func (s *Service) hand(ctx context.Context, id string) error {
 	n, rev, err := notes.Get(ctx, s.Store, id)
 	switch {
 	case errors.Is(err, store.ErrNotFound):
 		return nil
 	case err != nil:
 		return err
-	case n.Node != s.Lease.Node() && time.Now().Before(n.Until) && slices.Contains(s.Lease.Peers(), n.Node):
+	case n.Result == nil: // the note was deleted and made again, and is its room's or the next scan's to add
+		return nil
+	case s.isAnothers(n):
 		return errNotYet
-	case n.Result == nil:
-		n.Result, err = s.confirm(ctx, id, n, saved)
-	}
-	if errors.Is(err, errNeverStood) {
-		return notes.Delete(ctx, s.Store, id, rev)
-	} else if err != nil {
-		return err
 	}
 	n.Node, n.Until = s.Lease.Node(), time.Now().Add(attemptTime)
 	rev, err = notes.Put(ctx, s.Store, id, n, rev)

@@ -22,16 +22,26 @@ const (
 	scanEvery = 15 * time.Second
 )
 
+// stage is how far a result has come. Each has places of its own, so that a host that hangs cannot keep a note empty until its record expires.
+type stage int8
+
+const (
+	filling stage = iota
+	handing
+	stages
+)
+
 // schedule is the results that this node knows to be waiting.
 type schedule struct {
 	mu      sync.Mutex
 	waiting map[string]*entry // by record
-	wake    chan struct{}
+	wake    [stages]chan struct{}
 	rescan  chan struct{}
 	warning rate.Sometimes
 }
 
 type entry struct {
+	stage   stage
 	saved   bool
 	running bool
 	at      time.Time
@@ -41,7 +51,9 @@ type entry struct {
 // Start delivers results until background stops. The topics must be registered.
 func (s *Service) Start(background *loop.Group) {
 	background.Go(s.scan)
-	background.Go(s.dispatch)
+	for stage := range stages {
+		background.Go(func(ctx context.Context) { s.dispatch(ctx, stage) })
+	}
 }
 
 // Saved says that a room has saved a result of which it made a note. It does not wait.
@@ -63,7 +75,7 @@ func (s *Service) add(record string, saved bool) {
 	if s.waiting[record] == nil || saved {
 		s.waiting[record] = cmp.Or(s.waiting[record], &entry{})
 		s.waiting[record].saved, s.waiting[record].at = saved, time.Now()
-		loop.Signal(s.wake)
+		loop.Signal(s.wake[s.waiting[record].stage])
 	}
 }
 
@@ -86,14 +98,14 @@ func (s *Service) scan(ctx context.Context) {
 	}
 }
 
-func (s *Service) dispatch(ctx context.Context) {
+func (s *Service) dispatch(ctx context.Context, stage stage) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	places := make(chan struct{}, attemptsAtOnce)
-	alarm := loop.Alarm{Ring: func() { loop.Signal(s.wake) }}
+	alarm := loop.Alarm{Ring: func() { loop.Signal(s.wake[stage]) }}
 	defer alarm.Set(time.Time{})
-	for loop.Await(ctx, s.wake) {
-		due, next := s.takeDue()
+	for loop.Await(ctx, s.wake[stage]) {
+		due, next := s.takeDue(stage)
 		alarm.Set(time.Time{}) // in case it is what has rung
 		alarm.Set(next)
 		for id, saved := range due {
@@ -103,7 +115,7 @@ func (s *Service) dispatch(ctx context.Context) {
 				return
 			}
 			running.Go(func() {
-				s.run(ctx, id, saved)
+				s.run(ctx, stage, id, saved)
 				<-places
 			})
 		}
@@ -111,13 +123,13 @@ func (s *Service) dispatch(ctx context.Context) {
 }
 
 // takeDue returns the results whose time has come, with whether each is known to be saved, and the time of the next.
-func (s *Service) takeDue() (due map[string]bool, next time.Time) {
+func (s *Service) takeDue(stage stage) (due map[string]bool, next time.Time) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	due, now := map[string]bool{}, time.Now()
 	for id, e := range s.waiting {
 		switch {
-		case e.running:
+		case e.running || e.stage != stage:
 		case when.Due(e.at, now):
 			e.running, due[id] = true, e.saved
 		default:
@@ -127,15 +139,24 @@ func (s *Service) takeDue() (due map[string]bool, next time.Time) {
 	return due, next
 }
 
-func (s *Service) run(ctx context.Context, id string, saved bool) {
-	err := s.attempt(ctx, id, saved)
-	s.mu.Lock()
-	if e := s.waiting[id]; err == nil {
-		delete(s.waiting, id)
+func (s *Service) run(ctx context.Context, stage stage, id string, saved bool) {
+	var err error
+	if stage == filling {
+		err = s.fill(ctx, id, saved)
 	} else {
+		err = s.hand(ctx, id)
+	}
+	s.mu.Lock()
+	switch e := s.waiting[id]; {
+	case err != nil:
 		e.wait = min(max(2*e.wait, shortestWait), longestWait)
 		e.running, e.at = false, time.Now().Add(e.wait)
-		loop.Signal(s.wake)
+		loop.Signal(s.wake[stage])
+	case stage == filling:
+		*e = entry{stage: handing, at: time.Now()}
+		loop.Signal(s.wake[handing])
+	default:
+		delete(s.waiting, id)
 	}
 	s.mu.Unlock()
 	if err != nil && !errors.Is(err, errNotYet) && !errors.Is(err, store.ErrConflict) && ctx.Err() == nil {

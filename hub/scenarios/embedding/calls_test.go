@@ -13,6 +13,7 @@ import (
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/engine"
+	"github.com/throwdown-games/throwdown/engine/battle"
 	"github.com/throwdown-games/throwdown/hub"
 	. "github.com/throwdown-games/throwdown/hub/internal/rig"
 )
@@ -47,6 +48,40 @@ func TestOneKeyGivesOneMatchWithNoRematch(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, again)
 	}, withLogin, func(c *hub.Config) { c.PublicURL = "http://party.test" })
+}
+
+func TestAUserWhoNeverComesLosesOnTheClock(t *testing.T) {
+	Scenario(t, func(t *testing.T, s *Server) {
+		match := final("final")
+		match.Options["clock"] = 5
+		room, err := hubOf(s, 0).StartMatch(t.Context(), match)
+		require.NoError(t, err)
+		ada := logIn(s, "ada")
+		ada.OK(Watch(room.ID))
+		ada.OK(Pick(room.ID, 1, "rock"))
+		Pass(17 * time.Second)
+		ada.Has(room.ID, `{"status":"over","winner":"a"}`)
+	}, withLogin)
+}
+
+func TestTheHostStartsABattleOfThreeWhichNeedsNoPlayerToStartIt(t *testing.T) {
+	Scenario(t, func(t *testing.T, s *Server) {
+		users := []hub.User{{ID: "ada"}, {ID: "bo"}, {ID: "cy"}}
+		started, err := hubOf(s, 0).StartMatch(t.Context(), hub.Match{Key: "heat", Game: "battle", Users: users})
+		require.NoError(t, err)
+		var tabs []*Tab
+		for _, user := range users {
+			tabs = append(tabs, logIn(s, user.ID))
+			tabs[len(tabs)-1].OK(Watch(started.ID))
+		}
+		Pass(5 * time.Second)
+		tabs[0].Has(started.ID, `{"status":"playing","host":null}`)
+		tabs[0].OK(Leave(started.ID))
+		tabs[2].OK(Leave(started.ID))
+		room, err := hubOf(s, 1).Room(t.Context(), started.ID)
+		require.NoError(t, err)
+		assert.Equal(t, []int{3, 1, 2}, []int{room.Seats[0].Rank, room.Seats[1].Rank, room.Seats[2].Rank})
+	}, withLogin, WithGame(battle.New(time.Second)))
 }
 
 func TestAMatchThatCannotStartIsRefusedWithItsCause(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"sync"
 	"testing"
 	"time"
@@ -167,4 +168,24 @@ func TestAResultOutlastsItsRecordWhileTheHostIsDown(t *testing.T) {
 		assert.Equal(t, "ada", l.results()[0].Users["a"])
 		assert.InDelta(t, 3*60, l.calls, 10, "about one call a minute")
 	}, withLogin, Retention(time.Hour), func(c *hub.Config) { c.Deliver = l.deliver })
+}
+
+func TestResultsOutlastTheirRecordsInTheQueueForAHostThatHangs(t *testing.T) {
+	const results = 80 // five minutes of attempts
+	l := &ledger{fail: func(ctx context.Context) error {
+		<-ctx.Done()
+		return ctx.Err()
+	}}
+	OneMachineScenario(t, TakesLong, func(t *testing.T, s *Server) {
+		for key := range results {
+			room, err := hubOf(s, 0).StartMatch(t.Context(), final(strconv.Itoa(key)))
+			require.NoError(t, err)
+			require.NoError(t, hubOf(s, 0).EndRoom(t.Context(), room.ID))
+		}
+		Pass(6 * time.Minute)
+		l.set(nil)
+		Pass(2 * time.Minute)
+		require.Len(t, l.results(), results)
+		assert.Empty(t, s.Stored("record."+l.results()[0].Record))
+	}, withLogin, Retention(2*time.Minute), func(c *hub.Config) { c.Deliver = l.deliver })
 }
