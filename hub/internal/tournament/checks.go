@@ -43,7 +43,7 @@ func (s *Service) resultOf(ctx context.Context, id string) (*wire.Result, error)
 
 func (s *Service) prepare(ctx context.Context, plan roomcore.Plan, check core.Check) error {
 	if check.Players != nil {
-		plan.Players = check.Players
+		plan.Players, plan.Masked = check.Players, check.Masked
 		if err := s.Matchmaking.StartMatch(ctx, check.Room, plan); err != nil {
 			return err
 		}

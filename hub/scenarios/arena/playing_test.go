@@ -120,6 +120,27 @@ func TestTheHostRemovesAPlayerAndResetsAName(t *testing.T) {
 	})
 }
 
+func TestAResetNameStaysOutOfLaterMatchesWhichCanBeFeatured(t *testing.T) {
+	Scenario(t, func(t *testing.T, s *Server) {
+		e := newEvent(s, hostOf("rpsls", 60))
+		ada, bo := e.entrant("Rude"), e.entrant("Bo")
+		ada.OK(Leave(e.id))
+		e.host.OK(Request{"op": "reset_name", "topic": e.id, "player": ada.ID})
+		ada.OK(enter(e.code))
+		e.start()
+		room := e.seat(ada, bo)
+		generated := e.host.Text(e.id, "standings."+ada.ID+".name")
+		assert.NotEqual(t, "Rude", generated)
+		e.host.Has(e.id, `{"featured":%q}`, room)
+		seat := ada.Text(room, "you")
+		bo.Has(room, `{"seats":{%q:{"name":%q}}}`, seat, generated)
+
+		ada.OK(Name("Ruder"))
+		Pass(soon)
+		bo.Has(room, `{"seats":{%q:{"name":%q}}}`, seat, generated)
+	})
+}
+
 func TestAHostCannotRenameOneWhoNoLongerTakesPart(t *testing.T) {
 	Scenario(t, func(t *testing.T, s *Server) {
 		e := newEvent(s, hostOf("rpsls", 60))

@@ -57,3 +57,19 @@ test("the big screen follows a tournament from its code to its podium, across a 
   ]);
   await expectAccessible(screen);
 });
+
+test("a removed player's match leaves the big screen, though no other takes its place", async ({ visit }) => {
+  const [ada, rude] = [await visit("/", { name: "Ada" }), await visit("/", { name: "Rude" })];
+  const { topic } = await ask(ada, "host", { game: "rpsls", title: "Night", seconds: 600, options: { clock: 0 } });
+  const screen = await visit(`/tournament/${topic}/screen`);
+  for (const page of [ada, rude]) await ask(page, "enter", { topic });
+  await ask(ada, "start", { topic });
+  await expect(screen.locator(".big-featured h2")).toContainText("Rude");
+  await expect(screen.locator(".big-stage canvas")).toBeVisible();
+
+  const { id } = await watch(rude, "me");
+  await ask(ada, "kick", { topic, player: id });
+  await expect(screen.locator(".big-featured h2")).toHaveText("Featured match");
+  await expect(screen.locator(".big-stage canvas")).toHaveCount(0);
+  await expect(screen.locator("body")).not.toContainText("Rude");
+});

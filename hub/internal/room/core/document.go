@@ -10,6 +10,7 @@ import (
 	"github.com/throwdown-games/throwdown/engine"
 	"github.com/throwdown-games/throwdown/hub/internal/ids"
 	"github.com/throwdown-games/throwdown/hub/internal/journal"
+	"github.com/throwdown-games/throwdown/hub/internal/names"
 )
 
 // Summary is the part of a room that its players' lists are made from. A copy shares nothing that changes.
@@ -107,6 +108,8 @@ type Document struct {
 	Saved        time.Time      `json:"saved"`
 	// Banned is whom the host has removed.
 	Banned []string `json:"banned,omitempty"`
+	// Masked go by their generated names here, whatever they have chosen.
+	Masked []string `json:"masked,omitempty"`
 
 	// The game in progress. A room that is ready has no snapshot.
 	Seed     engine.Seed     `json:"seed"`
@@ -119,6 +122,13 @@ type Document struct {
 	Founders int      `json:"founders,omitempty"`
 	Deadline Deadline `json:"deadline,omitzero"`
 	Record   string   `json:"record,omitempty"`
+}
+
+func (d *Document) shownName(player, name string) string {
+	if slices.Contains(d.Masked, player) {
+		return names.Generated(player)
+	}
+	return name
 }
 
 // Extend takes the inputs that were appended to the stored room.
@@ -173,6 +183,7 @@ type Plan struct {
 	Game       engine.Game
 	Options    engine.Options
 	Players    []string
+	Masked     []string
 	Bots       int
 	Challenge  string
 	Tournament string
@@ -184,7 +195,7 @@ type Plan struct {
 // Document returns the new room, or the panic of its game.
 func (p Plan) Document(random io.Reader, now time.Time) (doc Document, err error) {
 	info := p.Game.Info()
-	doc = Document{Summary: Summary{Game: info.Name, Challenge: p.Challenge, Tournament: p.Tournament, Key: p.Key}, RulesVersion: info.Version, Options: p.Options}
+	doc = Document{Summary: Summary{Game: info.Name, Challenge: p.Challenge, Tournament: p.Tournament, Key: p.Key}, RulesVersion: info.Version, Options: p.Options, Masked: p.Masked}
 	for _, player := range p.Players {
 		doc.Seats = append(doc.Seats, Seat{Player: player, State: Expected})
 	}

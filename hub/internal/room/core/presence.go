@@ -117,7 +117,7 @@ func (r *Room) reseat(nameOf func(player string) string) {
 	for i, seat := range r.game.Seats {
 		seats[i] = r.presenceOf(seat.Player)
 		if seats[i] == nil {
-			seats[i] = r.newPresence(seat, cmp.Or(seat.Bot, nameOf(seat.Player)))
+			seats[i] = r.newPresence(seat, cmp.Or(seat.Bot, r.game.shownName(seat.Player, nameOf(seat.Player))))
 		}
 	}
 	for _, former := range r.seats {
@@ -150,7 +150,7 @@ func (r *Room) newPresence(seat Seat, name string) *presence {
 
 func (r *Room) rename(player, name string) {
 	if here := r.presenceOf(player); here != nil {
-		here.name = name
+		here.name = r.game.shownName(player, name)
 	}
 }
 

@@ -79,6 +79,8 @@ type Entrant struct {
 type Match struct {
 	Room  string `json:"room"`
 	Seats []int  `json:"seats"`
+	// Masked are those of them who were masked when it was paired. Its room masks them too.
+	Masked []int `json:"masked,omitempty"`
 }
 
 // clone shares only the lists of indexes, which never change.
@@ -123,6 +125,13 @@ func (d *Document) rooms() []string {
 		}
 	}
 	return rooms
+}
+
+func (d *Document) playersAt(indexes []int) (players []string) {
+	for _, i := range indexes {
+		players = append(players, d.Entrants[i].Player)
+	}
+	return players
 }
 
 // Players returns those in the standings, in the order in which they came.

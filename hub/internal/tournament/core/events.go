@@ -93,8 +93,8 @@ type Announcement struct {
 // Check asks how a match stands, after some steps that are safe to repeat.
 type Check struct {
 	Room string
-	// Players, if set, are those to start the match with, unless it exists.
-	Players []string
+	// Players, if set, are those to start the match with, unless it exists. Masked are among them.
+	Players, Masked []string
 	// Removed are to leave it.
 	Removed []string
 	End     bool

@@ -91,9 +91,7 @@ func (t *Tournament) startChecks() {
 func (t *Tournament) checkOf(m Match, p *progress) Check {
 	check := Check{Room: m.Room, Removed: t.removedFrom(m), End: p.ending}
 	if !p.opened {
-		for _, i := range m.Seats {
-			check.Players = append(check.Players, t.saved.Entrants[i].Player)
-		}
+		check.Players, check.Masked = t.saved.playersAt(m.Seats), t.saved.playersAt(m.Masked)
 	}
 	return check
 }

@@ -53,6 +53,9 @@ func (t *Tournament) playRound() {
 		m := Match{Room: ids.From(t.random)}
 		for _, c := range g {
 			m.Seats = append(m.Seats, c.entrant)
+			if d.Entrants[c.entrant].Masked {
+				m.Masked = append(m.Masked, c.entrant)
+			}
 			delete(t.waited, c.entrant)
 		}
 		d.seat(m)

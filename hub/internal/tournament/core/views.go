@@ -179,16 +179,19 @@ func encode(value any) []byte {
 	return encoded
 }
 
-// feature keeps a match until it is counted, and then picks the best placed. A match would give away a name that is masked,
-// and one whose players are all away stands still until the end.
+// feature keeps a match until it is counted, and then picks the best placed. A match would give away a name that has been
+// masked or removed since it was paired, and one whose players are all away stands still until the end.
 func (t *Tournament) feature() {
 	unfit, attended := map[string]bool{}, map[string]bool{}
-	for i, e := range t.saved.Entrants {
-		if e.Masked || e.Removed {
-			unfit[t.rooms[i]] = true
-		}
-		if t.watchers[e.Player] != nil {
-			attended[t.rooms[i]] = true
+	for _, m := range t.saved.Matches {
+		for _, i := range m.Seats {
+			e := &t.saved.Entrants[i]
+			if e.Removed || (e.Masked && !slices.Contains(m.Masked, i)) {
+				unfit[m.Room] = true
+			}
+			if t.watchers[e.Player] != nil {
+				attended[m.Room] = true
+			}
 		}
 	}
 	fit := func(room string) bool {

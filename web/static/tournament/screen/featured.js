@@ -13,7 +13,7 @@ import { counted } from "../format.js";
 export const LINGER_MS = 3500;
 
 /**
- * Shows one featured match after another. Each stays until the next can be drawn.
+ * Shows one featured match after another. Each stays until the next can be drawn, or lingers and goes if there is none.
  * @param {Screen} screen @param {HTMLElement} box @param {string} game @returns {(view: Tournament) => void}
  */
 export function startFeatured({ server, signal }, box, game) {
@@ -25,16 +25,15 @@ export function startFeatured({ server, signal }, box, game) {
   /** Takes down the match on the stage. */
   let clear = () => {};
   let timer = 0;
-  setSentence(heading, "Featured match");
+  takeDown();
   signal.addEventListener("abort", () => {
     clearTimeout(timer);
-    current?.life.abort();
-    clear();
+    takeDown();
   });
 
   function advance() {
     clearTimeout(timer);
-    if (!wanted || wanted === current?.id) return;
+    if (wanted === current?.id) return;
     if (current) {
       current.done ??= performance.now();
       const wait = current.done + LINGER_MS - performance.now();
@@ -43,7 +42,17 @@ export function startFeatured({ server, signal }, box, game) {
         return;
       }
     }
-    open(wanted);
+    if (wanted) open(wanted);
+    else takeDown();
+  }
+
+  /** The server may have withdrawn the match for a name in it. */
+  function takeDown() {
+    current?.life.abort();
+    current = undefined;
+    clear();
+    setSentence(heading, "Featured match");
+    delete stage.dataset.curtain;
   }
 
   /** @param {string} id */
