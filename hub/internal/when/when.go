@@ -6,6 +6,9 @@ import "time"
 // Due reports whether at has come.
 func Due(at, now time.Time) bool { return !at.IsZero() && !now.Before(at) }
 
+// DueAfterSleep is Due by the wall clock too, since the monotonic one stands still while the machine sleeps.
+func DueAfterSleep(at, now time.Time) bool { return Due(at, now) || Due(at.Round(0), now) }
+
 // Earliest returns the earlier of two times.
 func Earliest(a, b time.Time) time.Time {
 	if a.IsZero() || (!b.IsZero() && b.Before(a)) {

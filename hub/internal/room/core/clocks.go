@@ -29,14 +29,14 @@ type clocks struct {
 
 // noticeStall counts against nobody a time in which the server did not run.
 func (r *Room) noticeStall() {
-	if !r.mode.open() || !when.Due(r.stalledBy, r.now) {
+	if !r.mode.open() || !when.DueAfterSleep(r.stalledBy, r.now) {
 		return
 	}
 	r.game.LastInput = r.now.UnixMilli()
-	if r.game.policy.Tick == 0 { // appended inputs would no longer add up to it
+	if r.game.policy.Durability == SaveFirst { // appended inputs would no longer add up to it
 		r.game.rewrite = true
 	}
-	r.game.holdDeadline(r.stalledBy.Add(-stallAfter))
+	r.game.holdDeadline(when.Earliest(r.stalledBy.Add(-stallAfter), r.now))
 	r.restartAbsences()
 }
 

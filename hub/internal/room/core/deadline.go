@@ -31,12 +31,11 @@ func (g *game) restoreDeadline() {
 }
 
 // setGathering keeps the first player who comes, or comes back, from starting the clock on those who are on their way.
-// A game that ticks has gathered before it plays.
 func (r *Room) setGathering(live bool, here attendance) {
 	switch {
 	case !live:
 		r.gatheredAt = time.Time{}
-	case here.absent == 0 || r.game.policy.Tick > 0:
+	case here.absent == 0 || r.game.policy.gathersFirst():
 		r.gatheredAt = when.Earliest(r.gatheredAt, r.now)
 	default:
 		r.gatheredAt = when.Earliest(r.gatheredAt, r.now.Add(gatherFor))

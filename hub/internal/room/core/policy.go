@@ -68,6 +68,9 @@ func (p Policy) NeedsLiveLink() bool { return p.Tick > 0 }
 // runsOn reports whether the game moves on by itself without a player, so that they need warning before it resumes.
 func (p Policy) runsOn() bool { return p.Tick > 0 && p.Absence != engine.Pause }
 
+// gathersFirst reports whether the game has waited for its players by the time that it is playing.
+func (p Policy) gathersFirst() bool { return p.Absence == engine.Pause || p.runsOn() }
+
 // forfeits reports whether a player who is away loses in the end. One who has yet
 // to come to a game of turns does not, since that holds up only those who choose to stay.
 func (p Policy) forfeits(state SeatState) bool {
