@@ -181,6 +181,8 @@ type Room[S any] struct {
 	Reason Reason `json:"reason,omitempty"`
 	// MayAbandon says that if the viewer left now, the match would end with no winner.
 	MayAbandon bool `json:"may_abandon,omitempty"`
+	// MayRematch says that players have left a match that is over, and that the others can still have a rematch.
+	MayRematch bool `json:"may_rematch,omitempty"`
 	// Slowed says that the game stands still until the server has saved it.
 	Slowed bool `json:"slowed,omitempty"`
 	// Stalled says that the node that ran the room has gone or is out of reach, so the rest of the view may be out of date.

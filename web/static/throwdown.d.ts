@@ -199,6 +199,8 @@ export interface Room<State = unknown> {
   winner?: string;
   reason?: Reason;
   may_abandon?: boolean;
+  /** Players have left a match that is over, and the others can still have a rematch. */
+  may_rematch?: boolean;
   slowed?: boolean;
   /** The node that ran the room has gone or is out of reach, so the rest may be out of date. */
   stalled?: boolean;

@@ -18,8 +18,8 @@ export function offerRematch(page, room, first) {
   find(page, ".withdraw").onclick = () => room.request("withdraw").catch(showError);
   return (view) => {
     const { you, host, status, seats } = view;
-    const whole = !host && !view.final && !isSolo(view) && !Object.values(seats).some(({ left }) => left);
-    const possible = you && status === "over" && whole;
+    const byOffers = !host && !view.final && !isSolo(view) && enoughRemain(view);
+    const possible = you && !seats[you].left && status === "over" && byOffers;
     const mine = you && seats[you].rematch;
     setShown(page, ".rematch", possible && !mine);
     setShown(page, ".withdraw", possible && mine);
@@ -38,9 +38,8 @@ export function describeOffers(view) {
   const { you, seats } = view;
   /** @param {string[]} some @param {string} one @param {string} several */
   const clause = (some, one, several) => `${listNames(view, some)} ${some.length > 1 ? several : one}`;
-  const leavers = seatsWhere(view, ({ left }) => left);
   if (you && seats[you].left) return "You have left.";
-  if (leavers.length > 0) return `${clause(leavers, "has", "have")} left.`;
+  if (!enoughRemain(view)) return `${clause(leavers(view), "has", "have")} left.`;
   if (view.final) return "";
   if (!you) return "Stay here in case of a rematch.";
   if (!seats[you].rematch) {
@@ -48,10 +47,16 @@ export function describeOffers(view) {
   }
   const absent = seatsWhere(view, ({ away }) => away);
   if (absent.length > 0) return `Rematch offered, but ${clause(absent, "is", "are")} away.`;
-  const undecided = seatsWhere(view, ({ rematch }) => !rematch);
+  const undecided = seatsWhere(view, ({ rematch, left }) => !rematch && !left);
   const people = undecided.filter((seat) => !seats[seat].bot);
   return `Rematch offered. Waiting for ${listNames(view, people.length > 0 ? people : undecided)}…`;
 }
 
 /** @param {Room<unknown>} view */
 const eager = (view) => seatsWhere(view, ({ rematch }) => rematch);
+
+/** @param {Room<unknown>} view */
+const leavers = (view) => seatsWhere(view, ({ left }) => left);
+
+/** @param {Room<unknown>} view */
+const enoughRemain = (view) => view.may_rematch || leavers(view).length === 0;

@@ -139,6 +139,25 @@ test("a challenge has the chosen options, a bot stands in, and a rematch goes by
   await expect(ada.locator(".absence")).toHaveText("Bo is away, and a bot plays for them.");
 });
 
+test("when one of three has left, the other two can have a rematch", async ({ visit }) => {
+  const pages = await Promise.all(["Ada", "Bo", "Cy"].map((name) => visit("/games/", { name })));
+  const [ada, bo, cy] = pages;
+  for (const page of pages) await page.locator(".choices").getByText("Race (2 to 4 players)").click();
+  await Promise.all(pages.map((page) => button(page, "Quick match").click()));
+  await expect(roster(cy)).toHaveCount(3);
+  await pressAfresh(button(cy, "Leave"));
+  await pressAfresh(button(cy, "Leave and forfeit"));
+  await expect(button(cy, "Quick match")).toBeVisible();
+  await press(ada, "s");
+  await press(ada, "s");
+  await expect(outcome(bo)).toContainText("Ada wins");
+  await button(bo, "Rematch").click();
+  await expect(prompt(bo)).toHaveText("Rematch offered. Waiting for Ada…");
+  await button(ada, "Rematch").click();
+  await expect(outcome(bo)).toBeHidden();
+  await expect(race(bo)).toContainText("play");
+});
+
 test.describe(() => {
   test.use({ outages: true });
 

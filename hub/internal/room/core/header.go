@@ -90,6 +90,7 @@ func (r *Room) headerFor(you engine.Seat) wire.Room[int] {
 	room := wire.Room[int]{
 		Game: g.Game, Status: h.status, You: string(you), Seats: map[string]wire.Seat{}, Watchers: h.watchers,
 		ResumesIn: h.resumesIn, DeadlineIn: h.deadlineIn, Slowed: h.slowed, Record: h.record, Final: g.final(),
+		MayRematch: r.mayRematchShort(),
 	}
 	if g.Result != nil {
 		room.Reason, room.Ranks = g.Result.Reason, map[string]int{}

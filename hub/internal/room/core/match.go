@@ -24,7 +24,7 @@ func (r *Room) start(seat int) (engine.Effect, error) {
 		return r.startHosted()
 	case g.final():
 		return engine.Unchanged, wire.ErrNotAllowed.Errorf("This match was arranged for you, so it has no rematch.")
-	case g.Seats[seat].State == Left || !g.session().GoesOnWith(len(g.Seats)-r.count(Left)):
+	case g.Seats[seat].State == Left || !r.enoughRemain():
 		return engine.Unchanged, wire.ErrNotAllowed.Errorf("A player has left, so there is no rematch.")
 	}
 	changed := g.apply(seat, offer)
@@ -48,6 +48,16 @@ func (r *Room) start(seat int) (engine.Effect, error) {
 		return engine.Unchanged, nil
 	}
 	return engine.Changed, nil
+}
+
+func (r *Room) enoughRemain() bool {
+	return r.game.session().GoesOnWith(len(r.game.Seats) - r.count(Left))
+}
+
+// mayRematchShort reports whether a rematch is possible although somebody has left.
+func (r *Room) mayRematchShort() bool {
+	g := &r.game
+	return g.phase == wire.Over && !g.Hosted && !g.final() && r.count(Left) > 0 && r.enoughRemain()
 }
 
 func (r *Room) withdraw(seat int) (engine.Effect, error) {
