@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -133,6 +134,9 @@ func names[T any](all []T, name func(T) string) string {
 // pick returns the items that a flag's comma-separated list names, in their usual order.
 func pick[T any](flag, typed string, all []T, name func(T) string) ([]T, error) {
 	wanted := strings.Fields(strings.ReplaceAll(strings.ToLower(typed), ",", " "))
+	for i, word := range wanted {
+		wanted[i] = cmp.Or(otherNames[word], word)
+	}
 	unknown := func(word string) bool {
 		return !slices.ContainsFunc(all, func(item T) bool { return name(item) == word })
 	}

@@ -22,6 +22,12 @@ func TestListsIgnoreCaseAndSpacesAndRefuseUnknownNames(t *testing.T) {
 	require.ErrorContains(t, err, "-scale")
 }
 
+func TestTheFirstReleasesWorkloadsCanStillBeNamed(t *testing.T) {
+	s, err := plan([]string{"-only", "games,crowd,idle,scale,reconnect,lobby,matches,cluster,handover,churn"})
+	require.NoError(t, err)
+	assert.Len(t, s.workloads, 10)
+}
+
 func TestABaselineJoinsTheChosenServers(t *testing.T) {
 	s, err := plan([]string{"-servers", "throwdown", "-baseline", "HEAD~1"})
 	require.NoError(t, err)

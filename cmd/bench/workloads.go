@@ -15,6 +15,9 @@ import (
 // tableWorkloads give the table of docs/performance.md. The others run only when they are named.
 const tableWorkloads = "tetris,capacity,battle,snake,rpsls,plain,crowd,idle,ticks,matches"
 
+// otherNames keeps commands working that were written for the first release.
+var otherNames = map[string]string{"games": "tetris", "scale": "ticks"}
+
 type workload struct {
 	Name string
 	Run  func(context.Context, versus.Options) (report.Report, error)
