@@ -34,7 +34,7 @@ func archiveFiles(b *build) ([]file, error) {
 	if b.os == "windows" {
 		files[0].name += ".exe"
 	}
-	for _, pattern := range []string{"README.md", "docs/*.md", "docs/images/[^.]*", "docs/deploy/[^.]*"} { // a .env there holds a password
+	for _, pattern := range []string{"README.md", "docs/*.md", "docs/*.svg", "docs/images/[^.]*", "docs/deploy/[^.]*"} { // a .env there holds a password
 		names, err := fs.Glob(b.source, pattern)
 		if err != nil {
 			return nil, err

@@ -1,4 +1,5 @@
 # A cluster on one Docker host: three NATS servers, three nodes, and Caddy in front. It needs Compose 2.23.1 or later.
+#   cd docs/deploy
 #   echo "NATS_PASSWORD=$(openssl rand -hex 16)" >> .env
 #   docker compose up --detach
 # Play at http://localhost. With PUBLIC_URL=https://games.example.com in .env, Caddy gets that name's certificate.

@@ -36,6 +36,7 @@ func TestEachArchiveHoldsTheManualAndItsPlatformsBinary(t *testing.T) {
 			assert.Subset(t, info.Settings, []debug.BuildSetting{{Key: "GOOS", Value: system}, {Key: "GOARCH", Value: arch}, {Key: "CGO_ENABLED", Value: "0"}})
 			assert.FileExists(t, filepath.Join(binary, "../README.md"))
 			assert.FileExists(t, filepath.Join(binary, "../docs/deploy/throwdown.service"))
+			assert.FileExists(t, filepath.Join(binary, "../docs/performance.svg"))
 			assert.NoFileExists(t, filepath.Join(binary, "../docs/deploy/.env"), "it holds a password")
 		}
 	}
