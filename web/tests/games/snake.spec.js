@@ -111,3 +111,20 @@ test("four browsers and two bots play snake through a reload and a kill", async 
   const verdict = execFileSync(programIn("docs/snake"), ["-verify", file]);
   expect(`${verdict}`).toBe("The record is verified.\n");
 });
+
+test("a latecomer gets a snake in the running game", async ({ visit }) => {
+  const ada = await visit("/", { name: "Ada", ...SMALL });
+  await ada.locator(".invite").click();
+  const invite = new URL(await ada.getByLabel("Invite link", { exact: true }).inputValue()).pathname;
+  await button(ada, "Add a bot").click();
+  await expect(ada.locator(".roster li")).toHaveCount(2);
+  await button(ada, "Start game").click();
+  await expect(arena(ada)).toHaveAccessibleName(/You \d/, LONG);
+
+  const bo = await visit(invite, { name: "Bo", before: countTurns, ...SMALL });
+  await bo.locator(".actions .accept").click();
+  await expect(arena(ada)).toHaveAccessibleName(/Bo \d/, LONG);
+  await turn(bo, async () => {
+    for (const key of ["ArrowUp", "ArrowLeft"]) await bo.keyboard.press(key);
+  });
+});

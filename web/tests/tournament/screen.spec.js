@@ -60,7 +60,12 @@ test("the big screen follows a tournament from its code to its podium, across a 
 
 test("a removed player's match leaves the big screen, though no other takes its place", async ({ visit }) => {
   const [ada, rude] = [await visit("/", { name: "Ada" }), await visit("/", { name: "Rude" })];
-  const { topic } = await ask(ada, "host", { game: "rpsls", title: "Night", seconds: 600, options: { clock: 0 } });
+  const { topic } = await ask(ada, "host", {
+    game: "rpsls",
+    title: "Night",
+    seconds: 600,
+    options: { clock: 0 },
+  });
   const screen = await visit(`/tournament/${topic}/screen`);
   for (const page of [ada, rude]) await ask(page, "enter", { topic });
   await ask(ada, "start", { topic });

@@ -109,6 +109,23 @@ test.describe("with no ticks", () => {
     }
   });
 
+  test("a stranger finds the game on the wall, and watches a move", async ({ visit }) => {
+    const ada = await visit("/", { name: "Ada" });
+    await makeRoom(ada);
+    await addBots(ada, 1);
+    await button(ada, "Start game").click();
+    const stranger = await visit("/watch");
+    await expect(stranger.locator(".bout canvas")).toHaveCount(2);
+    await stranger.locator(".bout").click();
+    await expect(stranger).toHaveURL(/\/watch\/\w+/);
+    await expect(boards(stranger)).toHaveCount(2);
+    await expect(button(stranger, "Left")).toBeHidden();
+
+    await expect(curtain(ada)).toBeHidden();
+    const [before] = await labels(stranger);
+    await expect.poll(async () => (await placePiece(ada)) && (await labels(stranger))[0]).not.toBe(before);
+  });
+
   test("a move is drawn and spoken before the server has it", async ({ visit, relay }) => {
     const page = await visit(relay.url);
     await button(page, "Play bots: Battle").click();
