@@ -24,6 +24,9 @@ func tidyEnvironment() (err error) {
 			continue
 		}
 		value = tidy(value)
+		if value == "" && name == envPrefix+"_DATA" && storeIsHere() {
+			value = "."
+		}
 		if value == "" {
 			err = errors.Join(err, os.Unsetenv(name))
 		} else {
@@ -37,11 +40,21 @@ func tidyEnvironment() (err error) {
 // given empty, as --addr="$ADDR" is when ADDR is unset.
 func unsetIfEmpty(command *kong.Context, names ...string) (err error) {
 	for _, flag := range command.Flags() {
-		if slices.Contains(names, flag.Name) && strings.TrimSpace(flag.Target.String()) == "" {
+		switch {
+		case !slices.Contains(names, flag.Name) || strings.TrimSpace(flag.Target.String()) != "":
+		case flag.Name == "data" && storeIsHere():
+			flag.Target.SetString(".")
+		default:
 			err = errors.Join(err, flag.Reset())
 		}
 	}
 	return err
+}
+
+// storeIsHere finds the store of the first release, which took an empty data folder for the current one.
+func storeIsHere() bool {
+	_, err := os.Stat(storeFile)
+	return err == nil
 }
 
 func tidy(value string) string { return unquoted(strings.TrimSpace(value)) }

@@ -41,6 +41,16 @@ func TestAnEmptyAddrOrDataCountsAsUnset(t *testing.T) {
 	}
 }
 
+func TestAnEmptyDataFolderStillFindsAStoreInTheCurrentOne(t *testing.T) {
+	t.Chdir(t.TempDir())
+	require.NoError(t, os.WriteFile(storeFile, nil, 0o600))
+	here := serveFlags(t, "--data", ".")
+	assert.NotEqual(t, here, serveFlags(t))
+	assert.Equal(t, here, serveFlags(t, "--data="))
+	t.Setenv(envPrefix+"_DATA", "")
+	assert.Equal(t, here, serveFlags(t))
+}
+
 func TestADataFolderThatCannotBeWrittenIsExplained(t *testing.T) {
 	for cause, cure := range map[error]string{syscall.EROFS: "mount a writable volume", fs.ErrPermission: "that user"} {
 		err := explainDataFolder(fmt.Errorf("cannot open the store: %w", &fs.PathError{Op: "open", Path: "/data/throwdown.db", Err: cause}), "/data")
