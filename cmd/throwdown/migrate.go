@@ -42,8 +42,8 @@ func (c *migrateCommand) Run(ctx context.Context) error {
 		return fmt.Errorf("cannot copy %s to %s: %w", data, &c.NATS, explainDataFolder(err, data))
 	}
 	if copied == 0 {
-		fmt.Printf("The store in %s was already in %s. Items copied: 0.\n", data, &c.NATS)
-		fmt.Println("To go back to a backup, copy it into a cluster with a new --nats-name.")
+		fmt.Printf("The store in %s has been copied to %s before, and that cluster is left as it is. Items copied: 0.\n", data, &c.NATS)
+		fmt.Println("To restore a backup, or to copy a store that has changed since, choose a new --nats-name.")
 		return nil
 	}
 	fmt.Printf("The store in %s is now in %s. Items copied: %d.\n", data, &c.NATS, copied)

@@ -21,6 +21,8 @@ const copiesAtOnce = 64
 var errOtherKey = errors.New("the cluster already has a cookie key of its own, and with it other players; " +
 	"import before its first node starts, or give the new cluster another name")
 
+var errChanged = errors.New("the cluster has another value, from an earlier copy of this store; give the new cluster another name")
+
 // unfinished marks, in the scratch bucket, an import that has begun and not ended.
 var unfinished = store.Kind[struct{}]{Name: "import", Version: 1}
 
@@ -55,10 +57,15 @@ func Import(ctx context.Context, dataDir string, config Config) (copied int, err
 type copier struct {
 	from   *store.Bolt
 	to     *connection
+	played bool // a node has run, so the cluster's values are the newer
 	copied atomic.Int64
 }
 
-func (c *copier) run(ctx context.Context) error {
+func (c *copier) run(ctx context.Context) (err error) {
+	c.played, err = c.to.leases.Used(ctx)
+	if err != nil {
+		return err
+	}
 	if done, err := c.done(ctx); done || err != nil {
 		return err
 	}
@@ -94,13 +101,13 @@ func (c *copier) run(ctx context.Context) error {
 
 // done reports whether nodes have run on a finished copy. What that lacks has then been deleted, and must not come back.
 func (c *copier) done(ctx context.Context) (bool, error) {
-	if ours, err := c.hasOurKey(ctx); !ours {
+	if ours, err := c.hasOurKey(ctx); !ours || !c.played {
 		return false, err
 	}
 	if _, _, err := unfinished.Get(ctx, c.to.presence, unfinishedID); !errors.Is(err, store.ErrNotFound) {
 		return false, err
 	}
-	return c.to.leases.Used(ctx)
+	return true, nil
 }
 
 // hasOurKey returns an error if the cluster has another cookie key, and none if it has none.
@@ -151,11 +158,25 @@ func (c *copier) copy(ctx context.Context, key string) error {
 	if err == nil {
 		_, err = c.to.store.Put(ctx, key, value, 0)
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		c.copied.Add(1)
-	case !errors.Is(err, store.ErrConflict):
+	} else if errors.Is(err, store.ErrConflict) {
+		err = c.compare(ctx, key, value)
+	}
+	if err != nil {
 		return fmt.Errorf("%s: %w", key, err)
 	}
 	return nil
+}
+
+// compare refuses to mix two states of a store.
+func (c *copier) compare(ctx context.Context, key string, ours []byte) error {
+	if c.played || key == identity.Key() {
+		return nil
+	}
+	theirs, _, err := c.to.store.Get(ctx, key)
+	if err == nil && !bytes.Equal(ours, theirs) {
+		return errChanged
+	}
+	return err
 }

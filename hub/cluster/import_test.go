@@ -50,6 +50,17 @@ func TestImportingAgainBringsBackNothingThatANodeDeleted(t *testing.T) {
 	assert.Equal(t, []string{identity.Key()}, keysIn(t, node.store))
 }
 
+func TestAStoreThatHasChangedIsNotMixedWithItsEarlierCopy(t *testing.T) {
+	t.Parallel()
+	dir, config := storeToImport(t, "before"), Config{URL: startNATS(t, 1)[0]}
+	for range 2 {
+		_, err := Import(t.Context(), dir, config)
+		require.NoError(t, err)
+	}
+	_, err := Import(t.Context(), storeToImport(t, "after"), config)
+	assert.ErrorIs(t, err, errChanged)
+}
+
 func TestAnImportThatFailedIsFinishedEvenAfterANodeHasRun(t *testing.T) {
 	t.Parallel()
 	large := strings.Repeat("a", space)
@@ -86,7 +97,7 @@ func TestAnImportSaysThatMovesWereLostToDamage(t *testing.T) {
 	path := filepath.Join(dir, store.FileName)
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
-	require.NoError(t, os.WriteFile(path, bytes.ReplaceAll(content, []byte("NEWEST"), []byte("NEWESt")), 0o600))
+	require.NoError(t, os.WriteFile(path, bytes.ReplaceAll(content, []byte("NEWEST"), []byte("NEWESt")), 0o600)) //nolint:gosec // the test's own folder
 
 	_, err = Import(t.Context(), dir, config)
 	require.ErrorContains(t, err, "log of recent moves is damaged")

@@ -72,6 +72,8 @@ func (n *node) Node() string         { return n.leases.Node() }
 func (n *node) Tenure() uint64       { return n.leases.Tenure() }
 func (*node) Lag() time.Duration     { return time.Second }
 
+func (n *node) Owns(owner string) bool { return owner == n.Node() }
+
 func (n *node) Mount(admin *http.ServeMux) {
 	backend.MountBackup(admin, n.log, n.nats.store.Backup)
 }

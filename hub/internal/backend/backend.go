@@ -51,6 +51,8 @@ type Backend interface {
 type Lease interface {
 	// Node is the name under which this node owns rooms.
 	Node() string
+	// Owns reports whether a room that is stored with this owner is this node's.
+	Owns(owner string) bool
 	// Tenure is 0 while others may take this node for dead, and has a new value after each such lapse.
 	Tenure() uint64
 	// Peers names the other nodes that hold a lease.
@@ -65,8 +67,8 @@ type Presence interface {
 	Present(player string, visit Visit)
 	// Find returns what is known of a player, which for other nodes runs a little behind.
 	Find(player string) Whereabouts
-	// First counts the online players whose folded names match, or all if matches is nil, and returns those online longest.
-	First(matches func(name string) bool, limit int) (count int, players map[string]wire.Player)
+	// First counts the online players whose ids and folded names match, or all if matches is nil, and returns those online longest.
+	First(matches func(id, name string) bool, limit int) (count int, players map[string]wire.Player)
 	// Share offers this node's listings, and returns those of all nodes.
 	Share(listings map[string]wire.Listing) map[string]wire.Listing
 }

@@ -73,6 +73,9 @@ func (*local) Lag() time.Duration { return 0 }
 func (*local) Withdraw()          {}
 func (*local) Leave()             {}
 
+// Owns holds for any owner, since the store may be a cluster's backup.
+func (*local) Owns(string) bool { return true }
+
 func (*local) Mount(*http.ServeMux) {}
 
 func (*local) Publish(string, any)                     {}
@@ -95,7 +98,7 @@ func (l *local) Find(player string) Whereabouts {
 	return l.roster.Find(player, "", always)
 }
 
-func (l *local) First(matches func(name string) bool, limit int) (int, map[string]wire.Player) {
+func (l *local) First(matches func(id, name string) bool, limit int) (int, map[string]wire.Player) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.roster.First(always, matches, limit)

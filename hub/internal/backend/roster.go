@@ -70,7 +70,7 @@ func (r Roster) Find(player, self string, alive func(node string) bool) (found W
 }
 
 // First is [Presence.First], counting only nodes that are alive.
-func (r Roster) First(alive func(node string) bool, matches func(name string) bool, limit int) (count int, players map[string]wire.Player) {
+func (r Roster) First(alive func(node string) bool, matches func(id, name string) bool, limit int) (count int, players map[string]wire.Player) {
 	type ranked struct {
 		id string
 		Entry
@@ -83,7 +83,7 @@ func (r Roster) First(alive func(node string) bool, matches func(name string) bo
 	}}
 	for id, entries := range r {
 		candidate := ranked{id, newest(entries, alive)}
-		if candidate.Connections > 0 && (matches == nil || matches(candidate.folded)) {
+		if candidate.Connections > 0 && (matches == nil || matches(id, candidate.folded)) {
 			count++
 			first.Offer(candidate)
 		}

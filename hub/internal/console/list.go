@@ -54,10 +54,15 @@ func queryOf(r *http.Request) (string, error) {
 
 // matches reports whether a query is an id, its tag as players see it ("#K3XF"), or part of one of the texts.
 func matches(query, id string, texts ...string) bool {
-	if query == "" || strings.EqualFold(query, id) || strings.EqualFold(query, "#"+id[max(0, len(id)-4):]) {
+	if query == "" || strings.EqualFold(query, id) || isTag(query, id) {
 		return true
 	}
 	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(names.Fold(text), query) })
+}
+
+func isTag(query, id string) bool {
+	tag, is := strings.CutPrefix(query, "#")
+	return is && strings.EqualFold(tag, id[max(0, len(id)-4):])
 }
 
 // trueFirst orders two items by a property.

@@ -68,15 +68,17 @@ func (s playerSearch) add(p player) {
 	s.found.add(p)
 }
 
-// addOnline finds players by name alone. Of more than fit, it lists those with just that name, and then those online longest.
+// addOnline lists, of more than fit, those with just that name, and then those online longest.
 func (s playerSearch) addOnline() {
 	if s.query != "" {
-		s.addFirst(func(name string) bool { return name == s.query })
+		s.addFirst(func(_, name string) bool { return name == s.query })
 	}
-	s.addFirst(func(name string) bool { return name != s.query && strings.Contains(name, s.query) })
+	s.addFirst(func(id, name string) bool {
+		return name != s.query && (strings.Contains(name, s.query) || isTag(s.query, id))
+	})
 }
 
-func (s playerSearch) addFirst(matches func(name string) bool) {
+func (s playerSearch) addFirst(matches func(id, name string) bool) {
 	count, first := s.Backend.First(matches, maxListed)
 	s.found.count += count - len(first)
 	for id, p := range first {
@@ -107,11 +109,7 @@ func (s playerSearch) addAll(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, searchTime)
 	defer cancel()
 	err := s.eachStored(ctx, func(id string, p *players.Player) {
-		name := p.NameOf(id)
-		if !matches(s.query, id, name) {
-			return
-		}
-		if counted := s.online(id) && strings.Contains(names.Fold(name), s.query); !counted {
+		if matches(s.query, id, p.NameOf(id)) && !s.online(id) {
 			s.addStored(id, p)
 		}
 	})

@@ -14,8 +14,8 @@ const maxFound = 20
 // Names that begin with it go first.
 func (d *Directory) Find(text string) (found map[string]wire.Player, more bool) {
 	text = names.Fold(text)
-	beginning, found := d.env.Presence.First(func(name string) bool { return strings.HasPrefix(name, text) }, maxFound)
-	within, others := d.env.Presence.First(func(name string) bool { return strings.Index(name, text) > 0 }, maxFound-len(found))
+	beginning, found := d.env.Presence.First(func(_, name string) bool { return strings.HasPrefix(name, text) }, maxFound)
+	within, others := d.env.Presence.First(func(_, name string) bool { return strings.Index(name, text) > 0 }, maxFound-len(found))
 	maps.Copy(found, others)
 	return found, beginning+within > maxFound
 }

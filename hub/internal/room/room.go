@@ -202,7 +202,7 @@ func (r *room) load() core.Loaded {
 	if err != nil {
 		return core.Loaded{Err: err}
 	}
-	if doc.Owner != env.Lease.Node() {
+	if !env.Lease.Owns(doc.Owner) {
 		return core.Loaded{Err: core.ErrMoved}
 	}
 	rules, err := env.Games.Rules(doc.Game, doc.RulesVersion)

@@ -139,7 +139,7 @@ func (d *driver) load() core.Loaded {
 	if err != nil {
 		return core.Loaded{Err: err}
 	}
-	if doc.Owner != d.Lease.Node() {
+	if !d.Lease.Owns(doc.Owner) {
 		return core.Loaded{Err: room.ErrMoved}
 	}
 	d.rev, d.followed = rev, doc.Players()

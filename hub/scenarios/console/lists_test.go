@@ -31,6 +31,7 @@ func TestPlayersAreFoundOnlineOrNotByNameTagOrID(t *testing.T) {
 			"ada&among=online":        {"Ada"},
 			"gross":                   {"Adalbert Groß"},
 			"%23" + gone.ID[12:]:      {"Adalbert Groß"},
+			"%23" + visitor.ID[12:]:   {visitor.Text("me", "name")},
 			"%23" + bo.ID[12:]:        {"Bo"},
 			strings.ToLower(gone.ID):  {"Adalbert Groß"},
 			visitor.ID:                {visitor.Text("me", "name")},

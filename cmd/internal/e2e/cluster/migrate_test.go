@@ -100,6 +100,8 @@ func TestAClustersBackupPassesTheCheckAndRestoresIntoAClusterOrOneMachine(t *tes
 	require.Equal(t, http.StatusOK, status)
 	running, _ := rig.StartMatch(t, ada, bo)
 	ada.Must(t, rig.Picking(running, "rock", 1))
+	tournament := ada.Must(t, wire.Request{Op: "host", Game: "rpsls", Title: "Night", Seconds: 600}).Topic
+	ada.Must(t, rig.InRoom("enter", tournament))
 
 	status, backup := rig.Get(t, admin+"/backup")
 	require.Equal(t, http.StatusOK, status, backup)
@@ -123,6 +125,8 @@ func TestAClustersBackupPassesTheCheckAndRestoresIntoAClusterOrOneMachine(t *tes
 		bo.Must(t, rig.Picking(running, "lizard", 1))
 		require.NoError(t, ada.Await(func() bool { return rig.ViewOf[rig.Standing](ada, running).Winner != "" }))
 		assert.Equal(t, "a", rig.ViewOf[rig.Standing](ada, running).Winner, "the rock was picked before the backup")
+		bo.Must(t, rig.InRoom("enter", tournament))
+		assert.Equal(t, 2, rig.ViewOf[wire.Tournament](bo, tournament).Players)
 	}
 }
 

@@ -29,30 +29,52 @@ func (b *Bucket) replay(ctx context.Context, visit func(jetstream.Msg) error) er
 		return err
 	}
 	defer messages.Stop()
-	for at, whole := uint64(0), false; !whole; {
+	r := &replayer{messages: messages, visit: visit}
+	for whole := false; !whole; {
 		newest, err := b.last(ctx, ">")
 		if errors.Is(err, store.ErrNotFound) {
 			return nil
 		} else if err != nil {
 			return err
 		}
-		for whole = true; at < newest.Sequence; {
-			m, err := messages.Next(jetstream.NextMaxWait(answerTime))
-			if errors.Is(err, nats.ErrTimeout) { // the newest may have been purged
-				whole = false
-				break
-			} else if err != nil {
-				return err
-			}
-			about, err := m.Metadata()
-			if err != nil {
-				return err
-			}
-			whole, at = whole && about.Sequence.Stream == at+1, about.Sequence.Stream
-			if err := errors.Join(visit(m), ctx.Err()); err != nil {
-				return err
-			}
+		whole, err = r.readTo(ctx, max(newest.Sequence, r.replicaHad))
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+type replayer struct {
+	messages jetstream.MessagesContext
+	visit    func(jetstream.Msg) error
+	at       uint64
+	// replicaHad is how far the replica that sends the messages had come at the last gap. It can be ahead of what the leader has applied.
+	replicaHad uint64
+}
+
+// readTo reports whether it came to a revision with no gap.
+func (r *replayer) readTo(ctx context.Context, rev uint64) (whole bool, _ error) {
+	whole = true
+	for r.at < rev {
+		m, err := r.messages.Next(jetstream.NextMaxWait(answerTime))
+		if errors.Is(err, nats.ErrTimeout) { // that revision may have been purged
+			r.replicaHad = 0
+			return false, nil
+		} else if err != nil {
+			return false, err
+		}
+		about, err := m.Metadata()
+		if err != nil {
+			return false, err
+		}
+		if about.Sequence.Stream != r.at+1 {
+			whole, r.replicaHad = false, about.Sequence.Stream+about.NumPending
+		}
+		r.at = about.Sequence.Stream
+		if err := errors.Join(r.visit(m), ctx.Err()); err != nil {
+			return false, err
+		}
+	}
+	return whole, nil
 }

@@ -49,7 +49,7 @@ func (r *Roster) Find(player string) backend.Whereabouts {
 }
 
 // First implements [backend.Presence].
-func (r *Roster) First(matches func(name string) bool, limit int) (count int, players map[string]wire.Player) {
+func (r *Roster) First(matches func(id, name string) bool, limit int) (count int, players map[string]wire.Player) {
 	live := r.leases.Live()
 	r.mu.Lock()
 	defer r.mu.Unlock()
