@@ -69,6 +69,14 @@ var (
 		Marmot Moose Newt Ocelot Otter Owl Panda Puffin Quokka Raven Robin Seal Tapir Toucan Walrus Wombat`)
 )
 
+// Masked returns what stands for a name that a tournament's host has reset.
+func Masked(playerID, name string) string {
+	if name == Deleted {
+		return name
+	}
+	return Generated(playerID)
+}
+
 // Generated returns the name that a player has until they choose one. It
 // follows from the id, so a visitor needs nothing stored.
 func Generated(playerID string) string {

@@ -64,8 +64,9 @@ type match struct {
 }
 
 type other struct {
-	Bot  string `json:"bot_name,omitempty"`
-	Left bool   `json:"left,omitempty"`
+	Bot    string `json:"bot_name,omitempty"`
+	Left   bool   `json:"left,omitempty"`
+	Masked bool   `json:"masked,omitempty"`
 }
 
 // Offer is an open challenge on a list.
@@ -122,8 +123,12 @@ func (p *Player) View(id string, nameOf func(id string) string, now time.Time) (
 		}
 		others := map[string]wire.Player{}
 		for who, o := range m.Others {
-			others[who] = wire.Player{Name: o.Bot, Bot: true}
-			if o.Bot == "" {
+			switch {
+			case o.Bot != "":
+				others[who] = wire.Player{Name: o.Bot, Bot: true}
+			case o.Masked:
+				others[who] = wire.Player{Name: names.Masked(who, nameOf(who))}
+			default:
 				others[who] = wire.Player{Name: nameOf(who)}
 			}
 		}

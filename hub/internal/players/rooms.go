@@ -99,7 +99,7 @@ func entryFor(id string, room core.Summary) match {
 		if seat.Player == id {
 			state = seat.State
 		} else {
-			m.Others[seat.Player] = other{Bot: seat.Bot, Left: seat.State == core.Left}
+			m.Others[seat.Player] = other{Bot: seat.Bot, Left: seat.State == core.Left, Masked: slices.Contains(room.Masked, seat.Player)}
 		}
 		if seat.State == core.Offering {
 			m.Rematch[seat.Player] = true

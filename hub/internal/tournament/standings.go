@@ -60,15 +60,19 @@ func writeCSV(w http.ResponseWriter, encoded json.RawMessage) {
 	_ = out.WriteAll(table) // the client may have gone
 }
 
+const month = `(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|nov(ember)?|dec(ember)?)`
+
 var (
 	// formula also looks after semicolons, where spreadsheets in much of Europe begin a new cell.
 	formula = regexp.MustCompile(`(^|;)([\s"]*[=+\-@＝＋－＠])`)
-	number  = regexp.MustCompile(`^[(.$€£]?\d[\d\s.,:/%)eE+-]*$`)
+	number  = regexp.MustCompile(`^[(.$€£]?\p{Nd}[\p{Nd}\s.,:/%)eE+-]*$`)
+	// dateOrTruth knows only English.
+	dateOrTruth = regexp.MustCompile(`(?i)^(true|false|\d+[ /-]?` + month + `[\d ,/-]*|` + month + `[ /-]?\d[\d ,/-]*)$`)
 )
 
 // asText keeps a spreadsheet from working a name out.
 func asText(name string) string {
-	if number.MatchString(name) {
+	if number.MatchString(name) || dateOrTruth.MatchString(name) {
 		return "'" + name
 	}
 	return formula.ReplaceAllString(name, "$1'$2")

@@ -102,6 +102,7 @@ func TestNamesStayTextInASpreadsheet(t *testing.T) {
 		cells := map[string]string{
 			"=1+1": "'=1+1", "+a": "'+a", "-a": "'-a", "@a": "'@a", "＝1": "'＝1", "a;=1": "a;'=1", "007": "'007", "1/2": "'1/2",
 			`a,"b"`: `"a,""b"""`, "李小龍": "李小龍", "50 Cent": "50 Cent", "Jo-Ann": "Jo-Ann",
+			"Jan 2": "'Jan 2", "3 May": "'3 May", "True": "'True", "１２３": "'１２３", "April": "April", "Mark 2": "Mark 2",
 		}
 		for name := range cells {
 			e.entrant(name)

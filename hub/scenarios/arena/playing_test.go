@@ -138,6 +138,11 @@ func TestAResetNameStaysOutOfLaterMatchesWhichCanBeFeatured(t *testing.T) {
 		ada.OK(Name("Ruder"))
 		Pass(soon)
 		bo.Has(room, `{"seats":{%q:{"name":%q}}}`, seat, generated)
+		bo.Has("me", `{"rooms":{%q:{"players":{%q:{"name":%q}}}}}`, room, ada.ID, generated)
+
+		ada.OK(Request{"op": "forget"})
+		Pass(soon)
+		bo.Has(room, `{"seats":{%q:{"name":"Deleted player"}}}`, seat)
 	})
 }
 

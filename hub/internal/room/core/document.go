@@ -19,6 +19,8 @@ type Summary struct {
 	Challenge string `json:"challenge,omitempty"`
 	// Tournament is the one that paired this match.
 	Tournament string `json:"tournament,omitempty"`
+	// Masked go by their generated names here, whatever they have chosen.
+	Masked []string `json:"masked,omitempty"`
 	// Key is the embedding host's own name for a match that it started.
 	Key   string `json:"key,omitempty"`
 	Seats []Seat `json:"seats"`
@@ -108,8 +110,6 @@ type Document struct {
 	Saved        time.Time      `json:"saved"`
 	// Banned is whom the host has removed.
 	Banned []string `json:"banned,omitempty"`
-	// Masked go by their generated names here, whatever they have chosen.
-	Masked []string `json:"masked,omitempty"`
 
 	// The game in progress. A room that is ready has no snapshot.
 	Seed     engine.Seed     `json:"seed"`
@@ -126,7 +126,7 @@ type Document struct {
 
 func (d *Document) shownName(player, name string) string {
 	if slices.Contains(d.Masked, player) {
-		return names.Generated(player)
+		return names.Masked(player, name)
 	}
 	return name
 }
@@ -195,7 +195,7 @@ type Plan struct {
 // Document returns the new room, or the panic of its game.
 func (p Plan) Document(random io.Reader, now time.Time) (doc Document, err error) {
 	info := p.Game.Info()
-	doc = Document{Summary: Summary{Game: info.Name, Challenge: p.Challenge, Tournament: p.Tournament, Key: p.Key}, RulesVersion: info.Version, Options: p.Options, Masked: p.Masked}
+	doc = Document{Summary: Summary{Game: info.Name, Challenge: p.Challenge, Tournament: p.Tournament, Masked: p.Masked, Key: p.Key}, RulesVersion: info.Version, Options: p.Options}
 	for _, player := range p.Players {
 		doc.Seats = append(doc.Seats, Seat{Player: player, State: Expected})
 	}

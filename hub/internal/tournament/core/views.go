@@ -210,7 +210,7 @@ func (t *Tournament) standing(i int) wire.Standing {
 	e := &t.saved.Entrants[i]
 	standing := wire.Standing{Name: t.names[e.Player], Points: e.Points, Place: t.places[e.Player], Played: e.Played, Wins: e.Wins}
 	if e.Masked {
-		standing.Name = names.Generated(e.Player)
+		standing.Name = names.Masked(e.Player, standing.Name)
 	}
 	switch {
 	case t.saved.Status == wire.Over:
