@@ -145,8 +145,8 @@ test("when one of three has left, the other two can have a rematch", async ({ vi
   for (const page of pages) await page.locator(".choices").getByText("Race (2 to 4 players)").click();
   await Promise.all(pages.map((page) => button(page, "Quick match").click()));
   await expect(roster(cy)).toHaveCount(3);
-  await pressAfresh(button(cy, "Leave"));
-  await pressAfresh(button(cy, "Leave and forfeit"));
+  await button(cy, "Leave match").click();
+  await button(cy, "Leave and forfeit").click();
   await expect(button(cy, "Quick match")).toBeVisible();
   await press(ada, "s");
   await press(ada, "s");

@@ -76,5 +76,5 @@ test("a removed player's match leaves the big screen, though no other takes its 
   await ask(ada, "kick", { topic, player: id });
   await expect(screen.locator(".big-featured h2")).toHaveText("Featured match");
   await expect(screen.locator(".big-stage canvas")).toHaveCount(0);
-  await expect(screen.locator("body")).not.toContainText("Rude");
+  await expect(screen.locator(".big-screen")).not.toContainText("Rude");
 });

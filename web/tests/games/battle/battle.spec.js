@@ -122,8 +122,13 @@ test.describe("with no ticks", () => {
     await expect(button(stranger, "Left")).toBeHidden();
 
     await expect(curtain(ada)).toBeHidden();
-    const [before] = await labels(stranger);
-    await expect.poll(async () => (await placePiece(ada)) && (await labels(stranger))[0]).not.toBe(before);
+    const picture = () =>
+      boards(stranger)
+        .first()
+        .evaluate((canvas) => canvas.toDataURL());
+    const before = await picture();
+    await placePiece(ada);
+    await expect.poll(picture).not.toBe(before);
   });
 
   test("a move is drawn and spoken before the server has it", async ({ visit, relay }) => {
