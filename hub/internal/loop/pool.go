@@ -8,6 +8,7 @@ import (
 
 // Pool lends goroutines to loops that are mostly asleep, since a new one for each turn would have to grow its stack.
 // One worker takes turn after turn. While any wait, another is always on its way, so a slow turn holds up no other.
+// It saves a fifth of the CPU in the benchmark's Tetris.
 type Pool struct {
 	mu      sync.Mutex
 	called  sync.Cond

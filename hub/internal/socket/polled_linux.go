@@ -114,6 +114,7 @@ func (p *polled) readAside(wait func()) {
 
 // transfer is a raw system call. The socket never blocks, so the scheduler need not be told;
 // telling it wakes the runtime's monitor thread after every idle moment, which costs more than the call.
+// In the benchmark, raw calls save 5% of the CPU with Battle or snake. With Tetris it is a quarter at 200 games, and 1% at 1,000.
 func (p *polled) transfer(trap uintptr, data []byte) (int, unix.Errno) {
 	for {
 		n, _, errno := unix.RawSyscall6(trap, uintptr(p.fd), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)), unix.MSG_NOSIGNAL, 0, 0) //nolint:gosec // as unix.Sendto does
