@@ -39,11 +39,25 @@ function connectFrom(page, url) {
 }
 
 /** Loads the site's page anew, sets its frame by script, and returns the frame. */
-async function frameOn(page, site, setUp, argument) {
+async function loadFrame(page, site, setUp, argument) {
   await page.goto(site);
   const loaded = page.waitForEvent("framenavigated", (frame) => frame !== page.mainFrame());
   await page.evaluate(setUp, argument);
   return loaded;
+}
+
+/** Until Chromium has drawn another site's frame, it gives the frame's clicks to the page around it. */
+function expectToTakeMouse(frame) {
+  return expect(async () => {
+    await frame.page().mouse.move(12, 12);
+    expect(await frame.locator("html:hover").count()).toBe(1);
+  }).toPass({ intervals: [50] });
+}
+
+async function frameOn(...how) {
+  const frame = await loadFrame(...how);
+  await expectToTakeMouse(frame);
+  return frame;
 }
 
 const show = (url) => document.querySelector("iframe").setAttribute("src", url);
@@ -138,7 +152,7 @@ test("an allowed site frames a game that keeps its player, and an outsider canno
   await expect(nameField(tab)).toHaveValue("Ada");
 
   const refusal = page.waitForEvent("console", (message) => message.text().includes("frame-ancestors"));
-  const refused = await frameOn(page, sites.outsider, show, server);
+  const refused = await loadFrame(page, sites.outsider, show, server);
   await refusal;
   await expect(nameField(refused)).toHaveCount(0);
 });
@@ -201,6 +215,7 @@ withLogin(
     await page.evaluate(() => (window.token = "user:Ada"));
     await button(ada, "Try again").click();
     await expect(nameField(ada)).toHaveValue("Ada");
+    await expectToTakeMouse(ada);
 
     await ada.locator(".choices label", { hasText: "Paged" }).click();
     const address = new URL(await invite(ada));
@@ -209,6 +224,7 @@ withLogin(
     const bo = await frameOn(other, sites.allowed, lendLogin, { games, path, token: "user:Bo" });
     await bo.locator(".actions .accept").click();
     await expect(bo.locator("#status")).toHaveText("b playing 0,0");
+    await expectToTakeMouse(bo);
     await button(bo, "Step").click();
     await expect(ada.locator("#status")).toHaveText("a playing 0,1");
     expect(addresses.filter((url) => /Ada|expired/.test(url))).toEqual([]);
