@@ -157,7 +157,7 @@ func TestAVeryLongGameIsRecordedInFullAndItsRoomDoesNotGrow(t *testing.T) {
 	Scenario(t, func(t *testing.T, s *Server) {
 		ada := s.Player("Ada")
 		room := PlayTetris(ada)
-		const moves, size = 2200, 240 // each as large as it may be, and unlike the others
+		const moves, size = 4400, 240 // each as large as it may be and unlike the others, and together more than NATS takes at once
 		for i := range moves {
 			ada.Tell(With(Act(room, []string{"right", "left"}[i%2]), "args", Object{"note": fmt.Sprintf("%0*d", size, i)}))
 			Pass(10 * time.Millisecond)
