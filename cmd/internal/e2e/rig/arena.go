@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/time/rate"
 
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/client/wire"
@@ -118,7 +119,9 @@ func (a *Arena) FinishAndAudit() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	points, played := map[string]int{}, map[string]int{}
+	pace := rate.NewLimiter(8, 20) // each room takes two requests, of the 20 a second that a player may make
 	for room := range a.rooms {
+		require.NoError(a.t, pace.Wait(ctx))
 		match, err := client.Watch[rpsls.View](ctx, a.players[0], room)
 		require.NoError(a.t, err)
 		status, body := Get(a.t, a.url+"/api/records/"+match.View().Record)
