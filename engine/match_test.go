@@ -53,16 +53,16 @@ func (b *brawl) Move(in engine.Input, _ *rand.Rand) (engine.Effect, error) {
 	return engine.Changed, nil
 }
 
-func (b *brawl) Rank(seat engine.Seat) int {
+func (b *brawl) Rank(seat engine.Seat) engine.Rank {
 	if b.Teams { // a and c, against b and d
-		return -b.Points[engine.SeatAt(seat.Index()%2)] - b.Points[engine.SeatAt(seat.Index()%2+2)]
+		return engine.Rank(-b.Points[engine.SeatAt(seat.Index()%2)] - b.Points[engine.SeatAt(seat.Index()%2+2)])
 	}
-	return -b.Points[seat]
+	return engine.Rank(-b.Points[seat])
 }
 
 func (b *brawl) View(engine.Seat) any                { return b }
 func (b *brawl) Result() engine.Result               { return engine.Result{Over: b.Over} }
-func (b *brawl) Out(seat engine.Seat) bool           { return b.Fallen[seat] }
+func (b *brawl) Out(seat engine.Seat) engine.Out     { return engine.Out(b.Fallen[seat]) }
 func (b *brawl) Leave(seat engine.Seat)              { b.Points[seat] = -1 }
 func (b *brawl) Join(seat engine.Seat, _ *rand.Rand) { b.Points[seat] = 0 }
 func (b *brawl) Reason() engine.Reason               { return b.Why }

@@ -16,9 +16,20 @@ type Awaiter interface {
 	Awaits(seat Seat) bool
 }
 
+// The optional methods Score, Out and Rank each return a type of the same name, so that a game's
+// own helper, such as Rank(Seat) int, is never taken for one of them.
+type (
+	// Score is what a [Scorer] returns.
+	Score int
+	// Out is what an [Eliminator] returns.
+	Out bool
+	// Rank is what a [Ranker] returns.
+	Rank int
+)
+
 // Scorer is a State that keeps a score for each seat, which players' lists of finished matches show.
 type Scorer interface {
-	Score(seat Seat) int
+	Score(seat Seat) Score
 }
 
 // Leaver is a State that can go on without a player. It is called only while
@@ -36,13 +47,13 @@ type Joiner interface {
 // Eliminator is a State in which a player can be out before the end. They watch on, and their moves are refused.
 // Once out, a seat must stay out.
 type Eliminator interface {
-	Out(seat Seat) bool
+	Out(seat Seat) Out
 }
 
 // Ranker is a State that puts all its seats in order once it is over. A lower number is
 // better, and the same number is a tie or a team. Those who forfeited need one too.
 type Ranker interface {
-	Rank(seat Seat) int
+	Rank(seat Seat) Rank
 }
 
 // Explainer is a State that says why it is over. An empty reason leaves that to its last input.

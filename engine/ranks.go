@@ -51,7 +51,7 @@ func (s *Session) Ranks() map[Seat]int {
 func (s *Session) order(seat Seat) int {
 	switch ranker, ranks := s.state.(Ranker); {
 	case ranks && !s.ended.Over:
-		return ranker.Rank(seat)
+		return int(ranker.Rank(seat))
 	case seat == s.Result().Winner:
 		return 0
 	case s.Playing(seat):

@@ -95,7 +95,7 @@ func (s *Session) has(seat Seat) bool { return seat.Index() >= 0 && seat.Index()
 
 func (s *Session) eliminated(seat Seat) bool {
 	eliminator, eliminates := s.state.(Eliminator)
-	return eliminates && s.has(seat) && eliminator.Out(seat)
+	return eliminates && s.has(seat) && bool(eliminator.Out(seat))
 }
 
 // Playing reports whether seat is one of the game's, and has neither forfeited nor been put out.
@@ -133,7 +133,7 @@ func (s *Session) Awaits(seat Seat) bool {
 // Score returns a seat's score, if the game's State is a [Scorer].
 func (s *Session) Score(seat Seat) (score int, kept bool) {
 	if scorer, keeps := s.state.(Scorer); keeps {
-		return scorer.Score(seat), true
+		return int(scorer.Score(seat)), true
 	}
 	return 0, false
 }

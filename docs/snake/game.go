@@ -200,19 +200,21 @@ func (a *arena) Join(seat engine.Seat, rng *rand.Rand) {
 
 func (a *arena) Leave(seat engine.Seat) { a.Snakes[seat.Index()] = snake{Gone: true} }
 
-func (a *arena) Score(seat engine.Seat) int { return a.Snakes[seat.Index()].Points }
+func (a *arena) Score(seat engine.Seat) engine.Score {
+	return engine.Score(a.Snakes[seat.Index()].Points)
+}
 
 // Rank puts the most points first, and those who have gone last.
-func (a *arena) Rank(seat engine.Seat) int {
+func (a *arena) Rank(seat engine.Seat) engine.Rank {
 	if a.Snakes[seat.Index()].Gone {
 		return 1
 	}
-	return -a.Score(seat)
+	return engine.Rank(-a.Score(seat))
 }
 
 // Result has no winner if the lead is shared.
 func (a *arena) Result() engine.Result {
-	result, best := engine.Result{Over: a.Now >= a.End}, 1
+	result, best := engine.Result{Over: a.Now >= a.End}, engine.Rank(1)
 	for i := 0; result.Over && i < len(a.Snakes); i++ {
 		if rank := a.Rank(engine.SeatAt(i)); rank < best {
 			best, result.Winner = rank, engine.SeatAt(i)

@@ -55,7 +55,7 @@ func TestAnAppleScoresAndMoves(t *testing.T) {
 	a := arenaOf(snake{Body: []int{at(5, 5)}, Heading: 1})
 	a.Apples[0] = at(6, 5)
 	a.run(5)
-	assert.Equal(t, 1, a.Score("a"))
+	assert.Equal(t, engine.Score(1), a.Score("a"))
 	assert.Len(t, a.Snakes[0].Body, 1+growth)
 	assert.NotContains(t, a.Apples, at(6, 5))
 }

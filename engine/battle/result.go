@@ -71,6 +71,6 @@ func (s *state) Leave(seat engine.Seat) {
 	s.settle()
 }
 
-func (s *state) Out(seat engine.Seat) bool { return s.Boards[seat].Out }
+func (s *state) Out(seat engine.Seat) engine.Out { return engine.Out(s.Boards[seat].Out) }
 
-func (s *state) Rank(seat engine.Seat) int { return s.Boards[seat].Place }
+func (s *state) Rank(seat engine.Seat) engine.Rank { return engine.Rank(s.Boards[seat].Place) }

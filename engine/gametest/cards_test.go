@@ -101,11 +101,11 @@ func (t *table) View(seat engine.Seat) any {
 	return view
 }
 
-func (t *table) Rank(seat engine.Seat) int {
+func (t *table) Rank(seat engine.Seat) engine.Rank {
 	if t.Gone[seat.Index()] {
 		return 52
 	}
-	return len(t.Hands[seat.Index()])
+	return engine.Rank(len(t.Hands[seat.Index()]))
 }
 
 func (t *table) Result() engine.Result {

@@ -138,11 +138,11 @@ func (t *markedTable) Expire(rng *rand.Rand) {
 	}
 }
 
-func (t *markedTable) Out(seat engine.Seat) bool {
+func (t *markedTable) Out(seat engine.Seat) engine.Out {
 	return t.Flaw == "all out" || (t.Flaw == "back in" && seat == "b" && t.Turn == 0) || (t.Flaw == "joins out" && seat == "c")
 }
 
-func (t *markedTable) Rank(seat engine.Seat) int {
+func (t *markedTable) Rank(seat engine.Seat) engine.Rank {
 	if t.Flaw == "ranks reversed" {
 		return -t.table.Rank(seat)
 	}

@@ -146,7 +146,7 @@ func (s *state) Awaits(seat engine.Seat) bool {
 	return !picked
 }
 
-func (s *state) Score(seat engine.Seat) int { return s.Scores[seat] }
+func (s *state) Score(seat engine.Seat) engine.Score { return engine.Score(s.Scores[seat]) }
 
 func (s *state) Result() engine.Result {
 	a, b := s.Scores[seatA], s.Scores[seatB]

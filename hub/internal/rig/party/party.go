@@ -105,9 +105,11 @@ func (s *partyState) View(seat engine.Seat) any {
 
 func (s *partyState) Leave(seat engine.Seat) { s.Hands[seat.Index()].Points = -1 }
 
-func (s *partyState) Out(seat engine.Seat) bool { return s.Hands[seat.Index()].Out }
+func (s *partyState) Out(seat engine.Seat) engine.Out { return engine.Out(s.Hands[seat.Index()].Out) }
 
-func (s *partyState) Rank(seat engine.Seat) int { return -s.Hands[seat.Index()].Points }
+func (s *partyState) Rank(seat engine.Seat) engine.Rank {
+	return engine.Rank(-s.Hands[seat.Index()].Points)
+}
 
 func (s *partyState) Result() engine.Result {
 	if winner := slices.IndexFunc(s.Hands, func(h hand) bool { return h.Points == s.Goal }); winner >= 0 {

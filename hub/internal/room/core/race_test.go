@@ -109,7 +109,9 @@ func (s *raceState) Deadline() engine.Deadline { return engine.Deadline{ID: s.Tu
 
 func (s *raceState) Expire(*rand.Rand) { s.Missed++ }
 
-func (s *raceState) Out(seat engine.Seat) bool { return slices.Contains(s.Fallen, seat) }
+func (s *raceState) Out(seat engine.Seat) engine.Out {
+	return engine.Out(slices.Contains(s.Fallen, seat))
+}
 
 func (s *raceState) Awaits(seat engine.Seat) bool { return seat != s.Last }
 

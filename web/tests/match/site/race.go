@@ -53,10 +53,12 @@ func (t *track) Result() engine.Result {
 	return engine.Result{Over: !slices.Contains(t.Fallen, false)}
 }
 
-func (t *track) View(engine.Seat) any          { return t }
-func (t *track) Tick(*rand.Rand) engine.Effect { return engine.Unchanged }
-func (t *track) Leave(seat engine.Seat)        { t.Fallen[seat.Index()] = true }
-func (t *track) Out(seat engine.Seat) bool     { return t.Fallen[seat.Index()] }
-func (t *track) Rank(seat engine.Seat) int     { return t.Goal - t.Steps[seat.Index()] }
-func (t *track) Deadline() engine.Deadline     { return engine.Deadline{ID: 1, After: 10 * time.Minute} }
-func (t *track) Expire(*rand.Rand)             {}
+func (t *track) View(engine.Seat) any            { return t }
+func (t *track) Tick(*rand.Rand) engine.Effect   { return engine.Unchanged }
+func (t *track) Leave(seat engine.Seat)          { t.Fallen[seat.Index()] = true }
+func (t *track) Out(seat engine.Seat) engine.Out { return engine.Out(t.Fallen[seat.Index()]) }
+func (t *track) Rank(seat engine.Seat) engine.Rank {
+	return engine.Rank(t.Goal - t.Steps[seat.Index()])
+}
+func (t *track) Deadline() engine.Deadline { return engine.Deadline{ID: 1, After: 10 * time.Minute} }
+func (t *track) Expire(*rand.Rand)         {}
