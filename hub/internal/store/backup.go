@@ -17,6 +17,9 @@ import (
 // copyPattern names a backup that is being sent, or a store that is being compacted.
 const copyPattern = "backup-*.tmp"
 
+// copyAtOnce is how many bytes of items a copy holds in memory.
+const copyAtOnce = 16 << 20
+
 // Temp is a file that holds a copy of a store's data until it is discarded.
 type Temp struct{ *os.File }
 
@@ -75,13 +78,11 @@ func WriteBackup(ctx context.Context, keys []string, get func(key string) ([]byt
 		return Temp{}, err
 	}
 	defer func() { _ = db.Close() }()
-	for len(keys) > 0 && err == nil {
-		err = db.Update(func(tx *bbolt.Tx) (err error) {
-			keys, err = putSome(tx, keys, get)
-			return cmp.Or(err, ctx.Err())
-		})
-	}
-	if err := cmp.Or(err, db.Update(upgrade)); err != nil {
+	err = fill(ctx, db, func(items *bbolt.Bucket) (more bool, err error) {
+		keys, err = putSome(items, keys, get)
+		return len(keys) > 0, err
+	})
+	if err != nil {
 		return Temp{}, err
 	}
 	backup, err := NewTemp()
@@ -91,13 +92,27 @@ func WriteBackup(ctx context.Context, keys []string, get func(key string) ([]byt
 	return backUp(db, backup)
 }
 
-// putSome returns the keys that are left for another transaction.
-func putSome(tx *bbolt.Tx, keys []string, get func(key string) ([]byte, error)) (left []string, _ error) {
-	items, err := tx.CreateBucketIfNotExists(itemsBucket)
-	if err != nil {
-		return nil, err
+// fill makes a store of an empty file. Each call of add has a transaction of its own, and puts the next items in key order.
+func fill(ctx context.Context, db *bbolt.DB, add func(items *bbolt.Bucket) (more bool, err error)) error {
+	for more := true; more; {
+		err := db.Update(func(tx *bbolt.Tx) error {
+			items, err := tx.CreateBucketIfNotExists(itemsBucket)
+			if err != nil {
+				return err
+			}
+			items.FillPercent = 0.9
+			more, err = add(items)
+			return cmp.Or(err, ctx.Err())
+		})
+		if err != nil {
+			return err
+		}
 	}
-	items.FillPercent = 0.9
+	return db.Update(upgrade)
+}
+
+// putSome returns the keys that are left for another transaction.
+func putSome(items *bbolt.Bucket, keys []string, get func(key string) ([]byte, error)) (left []string, _ error) {
 	now := stampOf(time.Now())
 	for size := 0; size < copyAtOnce && len(keys) > 0; keys = keys[1:] {
 		value, err := get(keys[0])

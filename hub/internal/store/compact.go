@@ -14,9 +14,6 @@ import (
 	"github.com/throwdown-games/throwdown/hub/internal/metrics"
 )
 
-// copyAtOnce is how many bytes of items a copy holds in memory.
-const copyAtOnce = 16 << 20
-
 // Compact writes the store in dir again, with no free pages, no log and a new index. The new file takes the old one's place only when it is whole.
 func Compact(ctx context.Context, dir string) error {
 	path := filepath.Join(dir, FileName)
@@ -47,18 +44,13 @@ func (b *Bolt) copyTo(ctx context.Context, file *os.File) error {
 		return err
 	}
 	var size int64
-	err = b.view(func(from *tables) (err error) {
-		for next := []byte{}; next != nil && err == nil; {
-			err = db.Update(func(tx *bbolt.Tx) (err error) {
-				next, err = b.copySome(from, tx, next)
-				return cmp.Or(err, ctx.Err())
-			})
-		}
-		return err
+	err = b.view(func(from *tables) error {
+		next := []byte{}
+		return fill(ctx, db, func(items *bbolt.Bucket) (more bool, err error) {
+			next, err = b.copySome(from, items, next)
+			return next != nil, err
+		})
 	})
-	if err == nil {
-		err = db.Update(upgrade)
-	}
 	if err == nil {
 		err = db.View(func(tx *bbolt.Tx) error {
 			size = tx.Size()
@@ -72,12 +64,7 @@ func (b *Bolt) copyTo(ctx context.Context, file *os.File) error {
 }
 
 // copySome copies items from a key on, and returns the key to go on from, or nil. One with a wrong checksum is copied as it is.
-func (b *Bolt) copySome(from *tables, to *bbolt.Tx, first []byte) (next []byte, err error) {
-	items, err := to.CreateBucketIfNotExists(itemsBucket)
-	if err != nil {
-		return nil, err
-	}
-	items.FillPercent = 0.9
+func (b *Bolt) copySome(from *tables, items *bbolt.Bucket, first []byte) (next []byte, err error) {
 	copied := 0
 	damage := from.items.walk(first, func(key, stored []byte) bool {
 		if copied >= copyAtOnce {
