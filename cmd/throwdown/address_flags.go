@@ -8,12 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/throwdown-games/throwdown/cmd/throwdown/internal/textfile"
 	"github.com/throwdown-games/throwdown/hub"
 )
 
 // parseAddr settles where to listen: --addr, or else PORT as hosting platforms set it, or else a default.
 func (c *serveCommand) parseAddr() error {
-	port := tidy(os.Getenv("PORT"))
+	port := textfile.Trim(os.Getenv("PORT"))
 	switch {
 	case c.Addr != "":
 	case port != "":
@@ -46,13 +47,16 @@ func (c *serveCommand) parseLinks() error {
 	return nil
 }
 
-// openHub is [hub.New], with the flag's name on an error about a setting.
+// openHub is [hub.New], with the flag's name on an error about a setting, and the cure on one about the data folder.
 func openHub(config hub.Config) (*hub.Hub, error) {
 	h, err := hub.New(config)
 	for setting, flag := range map[string]string{"the prefix ": "--prefix", "the public URL ": "--public-url", "the allowed origin ": "--allow-origin"} {
 		if err != nil && strings.HasPrefix(err.Error(), setting) {
 			return nil, fmt.Errorf("%s: %w", flag, err)
 		}
+	}
+	if config.Cluster == nil {
+		err = explainDataFolder(err, config.DataDir)
 	}
 	return h, err
 }

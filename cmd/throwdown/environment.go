@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/throwdown-games/throwdown/cmd/throwdown/internal/textfile"
 )
 
 const envPrefix = "THROWDOWN"
@@ -23,7 +25,7 @@ func tidyEnvironment() (err error) {
 		if !strings.HasPrefix(name, envPrefix+"_") {
 			continue
 		}
-		value = tidy(value)
+		value = textfile.Trim(value)
 		if value == "" && name == envPrefix+"_DATA" && storeIsHere() {
 			value = "."
 		}
@@ -55,15 +57,6 @@ func unsetIfEmpty(command *kong.Context, names ...string) (err error) {
 func storeIsHere() bool {
 	_, err := os.Stat(storeFile)
 	return err == nil
-}
-
-func tidy(value string) string { return unquoted(strings.TrimSpace(value)) }
-
-func unquoted(value string) string {
-	if last := len(value) - 1; last > 0 && value[0] == value[last] && (value[0] == '"' || value[0] == '\'') {
-		return strings.TrimSpace(value[1:last])
-	}
-	return value
 }
 
 // explainDataFolder adds the user and the cure to an error that the folder's owner, mode or mount caused.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"net/http"
 	"strings"
@@ -45,20 +44,4 @@ func (c *healthCommand) Run(ctx context.Context) error {
 	}
 	_, err = fmt.Println("ready")
 	return err
-}
-
-// listenForHealth returns no listener if none is asked for.
-func listenForHealth(ctx context.Context, addr string) (net.Listener, error) {
-	if strings.TrimSpace(addr) == "" {
-		return nil, nil
-	}
-	return listen(ctx, "--health-addr", addr)
-}
-
-// newHealthServer serves the two admin routes that need no guard.
-func newHealthServer(admin http.Handler, log *slog.Logger) *http.Server {
-	mux := http.NewServeMux()
-	mux.Handle("/healthz", admin)
-	mux.Handle("/readyz", admin)
-	return newServer(mux, log)
 }

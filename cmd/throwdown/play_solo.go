@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/throwdown-games/throwdown/client"
+	"github.com/throwdown-games/throwdown/cmd/throwdown/internal/server"
 	"github.com/throwdown-games/throwdown/hub"
 )
 
@@ -34,15 +35,15 @@ func withSoloHub(ctx context.Context, dir string, play func(player *client.Clien
 			return err
 		}
 	}
-	defer func() { err = errors.Join(err, shutDown(h)) }()
+	defer func() { err = errors.Join(err, server.ShutDown(h)) }()
 
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	server := newServer(h, config.Logger)
-	go func() { _ = server.Serve(listener) }()
-	defer func() { err = errors.Join(err, server.Close()) }()
+	httpServer := server.NewHTTP(h, config.Logger)
+	go func() { _ = httpServer.Serve(listener) }()
+	defer func() { err = errors.Join(err, httpServer.Close()) }()
 
 	transport := &http.Transport{DialContext: func(ctx context.Context, network, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, network, listener.Addr().String())

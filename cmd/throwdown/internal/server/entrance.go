@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"cmp"
@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,9 +36,9 @@ type certSource interface {
 	Keep(context.Context)
 }
 
-func (c *serveCommand) openEntrance(ctx context.Context, config hub.Config) (e *entrance, err error) {
+func (c *Config) openEntrance(ctx context.Context) (e *entrance, err error) {
 	e = &entrance{}
-	e.certs, err = c.certSource(config)
+	e.certs, err = c.certSource()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +48,7 @@ func (c *serveCommand) openEntrance(ctx context.Context, config hub.Config) (e *
 	}
 	addr := *e.listener.Addr().(*net.TCPAddr)
 	e.own = localURL(e.listener)
-	if c.onPlatform { // where players come by the usual port, and cannot reach the machine's own address
+	if c.OnPlatform { // where players come by the usual port, and cannot reach the machine's own address
 		addr.Port = 443
 	} else {
 		e.lan = lanURL(addr, ownAddresses())
@@ -57,39 +56,36 @@ func (c *serveCommand) openEntrance(ctx context.Context, config hub.Config) (e *
 	switch source := e.certs.(type) {
 	case *certs.Files:
 		e.own, e.lan = certifiedOrigins(source.Leaf(), e.own, e.lan)
-		e.redirect = redirectToHTTPS(c.PublicURL, addr.Port)
+		e.redirect = redirectToHTTPS(c.Hub.PublicURL, addr.Port)
 	case *certs.ACME:
-		for _, domain := range c.TLS.Domains {
+		for _, domain := range c.ACME.Domains {
 			e.domains = append(e.domains, httpsOrigin(domain, addr.Port))
 		}
-		e.own, e.lan = cmp.Or(c.PublicURL, e.domains[0]), ""
+		e.own, e.lan = cmp.Or(c.Hub.PublicURL, e.domains[0]), ""
 		e.redirect = redirectToHTTPS(e.own, addr.Port)
-		if c.TLS.RedirectAddr != "" { // or autocert would offer a challenge that nothing answers
+		if c.RedirectAddr != "" { // or autocert would offer a challenge that nothing answers
 			e.redirect = source.HTTPHandler(e.redirect)
 		}
 	}
-	if c.TLS.RedirectAddr != "" {
-		e.plain, err = listen(ctx, "--redirect-addr", c.TLS.RedirectAddr)
+	if c.RedirectAddr != "" {
+		e.plain, err = listen(ctx, "--redirect-addr", c.RedirectAddr)
 	}
 	return e, err
 }
 
-func (c *serveCommand) addrSource() string {
-	if c.onPlatform {
+func (c *Config) addrSource() string {
+	if c.OnPlatform {
 		return "--addr, in place of PORT,"
 	}
 	return "--addr"
 }
 
-func (c *serveCommand) certSource(config hub.Config) (certSource, error) {
-	switch f := c.TLS; {
-	case f.automatic():
-		return certs.NewACME(certs.Order{
-			Domains: f.Domains, Directory: f.directory, DirectoryCA: f.DirectoryCA, Email: f.Email,
-			Folder: filepath.Join(config.DataDir, "certificates"),
-		}, config.Logger)
-	case f.enabled():
-		return certs.Load(f.Cert, f.Key, config.Logger)
+func (c *Config) certSource() (certSource, error) {
+	switch {
+	case len(c.ACME.Domains) > 0:
+		return certs.NewACME(c.ACME, c.Hub.Logger)
+	case c.CertFile != "":
+		return certs.Load(c.CertFile, c.KeyFile, c.Hub.Logger)
 	}
 	return nil, nil
 }
@@ -107,9 +103,9 @@ func (e *entrance) serve(ctx context.Context, handler http.Handler, files openfi
 	if e.plain != nil {
 		share := openfiles.Budget{Plain: files.Plain / 4}
 		files.Plain -= share.Plain
-		go func() { failed <- share.Serve(newServer(e.redirect, log), e.plain) }()
+		go func() { failed <- share.Serve(NewHTTP(e.redirect, log), e.plain) }()
 	}
-	server := newServer(handler, log)
+	server := NewHTTP(handler, log)
 	if e.certs != nil {
 		server.TLSConfig = e.certs.TLSConfig()
 		go e.certs.Keep(ctx)

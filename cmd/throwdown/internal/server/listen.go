@@ -1,4 +1,4 @@
-package main
+package server
 
 import (
 	"context"
@@ -26,7 +26,8 @@ func listen(ctx context.Context, flag, addr string) (net.Listener, error) {
 	return listener, nil
 }
 
-func newServer(handler http.Handler, log *slog.Logger) *http.Server {
+// NewHTTP returns an HTTP server with limits on slow and oversized requests.
+func NewHTTP(handler http.Handler, log *slog.Logger) *http.Server {
 	quiet := quietHandshakes{log.Handler(), &rate.Sometimes{Interval: time.Minute}}
 	return &http.Server{
 		Handler: handler, ErrorLog: slog.NewLogLogger(quiet, slog.LevelWarn), MaxHeaderBytes: 32 << 10,
@@ -64,9 +65,25 @@ func newAdminServer(admin http.Handler, config hub.Config) *http.Server {
 	mux := http.NewServeMux()
 	mux.Handle("/", admin)
 	mux.Handle("/debug/pprof/", hub.GuardAdmin(config.AdminToken, profiles()))
-	server := newServer(mux, config.Logger)
+	server := NewHTTP(mux, config.Logger)
 	server.ReadTimeout, server.WriteTimeout = 0, 0 // profiles and backups take as long as they take
 	return server
+}
+
+// listenForHealth returns no listener if none is asked for.
+func listenForHealth(ctx context.Context, addr string) (net.Listener, error) {
+	if strings.TrimSpace(addr) == "" {
+		return nil, nil
+	}
+	return listen(ctx, "--health-addr", addr)
+}
+
+// newHealthServer serves the two admin routes that need no guard.
+func newHealthServer(admin http.Handler, log *slog.Logger) *http.Server {
+	mux := http.NewServeMux()
+	mux.Handle("/healthz", admin)
+	mux.Handle("/readyz", admin)
+	return NewHTTP(mux, log)
 }
 
 // localURL returns the address at which this machine reaches the listener.

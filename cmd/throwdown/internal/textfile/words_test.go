@@ -1,4 +1,4 @@
-package main
+package textfile
 
 import (
 	"os"
@@ -14,7 +14,7 @@ import (
 func wordsIn(t *testing.T, text string) ([]string, error) {
 	path := filepath.Join(t.TempDir(), "words.txt")
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
-	return readWords(path)
+	return ReadWords(path)
 }
 
 func TestAFileOfWordsIsReadHoweverItWasSaved(t *testing.T) {
