@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,13 +23,11 @@ const envPrefix = "THROWDOWN"
 func tidyEnvironment() (err error) {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
-		if !strings.HasPrefix(name, envPrefix+"_") {
+		setting, ours := strings.CutPrefix(name, envPrefix+"_")
+		if !ours {
 			continue
 		}
-		value = textfile.Trim(value)
-		if value == "" && name == envPrefix+"_DATA" && storeIsHere() {
-			value = "."
-		}
+		value = cmp.Or(textfile.Trim(value), meaningOfEmpty(setting))
 		if value == "" {
 			err = errors.Join(err, os.Unsetenv(name))
 		} else {
@@ -42,21 +41,25 @@ func tidyEnvironment() (err error) {
 // given empty, as --addr="$ADDR" is when ADDR is unset.
 func unsetIfEmpty(command *kong.Context, names ...string) (err error) {
 	for _, flag := range command.Flags() {
-		switch {
-		case !slices.Contains(names, flag.Name) || strings.TrimSpace(flag.Target.String()) != "":
-		case flag.Name == "data" && storeIsHere():
-			flag.Target.SetString(".")
-		default:
+		if !slices.Contains(names, flag.Name) || strings.TrimSpace(flag.Target.String()) != "" {
+			continue
+		}
+		if value := meaningOfEmpty(strings.ToUpper(flag.Name)); value != "" {
+			flag.Target.SetString(value)
+		} else {
 			err = errors.Join(err, flag.Reset())
 		}
 	}
 	return err
 }
 
-// storeIsHere finds the store of the first release, which took an empty data folder for the current one.
-func storeIsHere() bool {
-	_, err := os.Stat(storeFile)
-	return err == nil
+// meaningOfEmpty returns the value that an empty setting stands for, or "" if it counts as unset.
+// The first release took an empty data folder for the current one, so a store there is still found.
+func meaningOfEmpty(setting string) string {
+	if _, err := os.Stat(storeFile); setting == "DATA" && err == nil {
+		return "."
+	}
+	return ""
 }
 
 // explainDataFolder adds the user and the cure to an error that the folder's owner, mode or mount caused.
