@@ -3,6 +3,7 @@
 
 const SIZE = 32;
 const TICK_MS = 50;
+const GROWTH = 3;
 const MAX_TURNS = 3;
 const MAX_LEAD = 16; // ticks
 const STALL_MS = 250;
@@ -48,7 +49,11 @@ export function mount(element, game) {
   function steer(move) {
     if (!steering()) return;
     const turn = { step: Math.floor(ownStep()) + 1, heading: HEADINGS[move] };
-    if (takes(withTurns(view.state.snakes[view.you], unacked), turn)) send(move, turn);
+    const { now, pace, apples, snakes } = view.state;
+    const snake = withTurns(snakes[view.you], unacked);
+    // Only the turns that still wait when this one arrives count. That can be a tick early, as an ack waits for a frame.
+    const { turns } = predict(snake, apples, Math.floor(now / pace), ownStep() - 1 / pace);
+    if (turns.length < MAX_TURNS && takes(snake, turn)) send(move, turn);
   }
 
   function draw(next, events) {
@@ -81,12 +86,12 @@ export function mount(element, game) {
   }
 
   function animate() {
-    const { now, pace, snakes } = view.state;
+    const { now, pace, apples, snakes } = view.state;
     const step = Math.floor(now / pace);
     const shown = view.status === "playing" ? clock.shown(now) / pace - step : 1;
     const figures = Object.entries(snakes).map(([seat, snake]) =>
       seat === view.you && steering()
-        ? { seat, ...predict(withTurns(snake, unacked), step, ownStep()) }
+        ? { seat, ...predict(withTurns(snake, unacked), apples, step, ownStep()) }
         : { seat, ...snake, body: bodyOf(snake), progress: Math.min(shown, 1) },
     );
     paint(canvas, view, figures, bursts, game.mode !== "thumbnail");
@@ -118,14 +123,15 @@ class Clock {
   #origin = -Infinity;
   #heardAt = 0;
   #trips = [];
-  #lead = 0;
+  #lead = 4; // a guess, until the first ack: too long a lead misplaces no turn, but too short a one does
 
   follow(tick) {
     this.#heardAt = performance.now();
     const origin = this.#heardAt - tick * TICK_MS;
     const error = origin - this.#origin;
     this.#origin = Math.abs(error) > STALL_MS ? origin : this.#origin + error / 10;
-    const lead = Math.min(Math.max(0, ...this.#trips) / TICK_MS, MAX_LEAD);
+    if (this.#trips.length === 0) return;
+    const lead = Math.min(Math.max(...this.#trips) / TICK_MS, MAX_LEAD);
     this.#lead += clamp(lead - this.#lead, -0.05, 0.5);
   }
 
@@ -153,10 +159,10 @@ function bodyOf({ head, bends = [], tail }) {
   return body;
 }
 
-/** Whether the rules' Move would take a turn. */
+/** Whether the rules' Move would take a turn, given room for it. */
 function takes({ head, heading, turns }, turn) {
   const last = turns.at(-1)?.heading ?? heading;
-  return head && turns.length < MAX_TURNS && Math.abs(turn.heading) !== Math.abs(last);
+  return head && Math.abs(turn.heading) !== Math.abs(last);
 }
 
 /** A snake with the turns that the server has yet to acknowledge. */
@@ -167,7 +173,7 @@ function withTurns(snake, unacked) {
 }
 
 /** Repeats the rules' advance, from the server's step to one with a fraction. Only the server says what crashes. */
-function predict(snake, from, to) {
+function predict(snake, apples, from, to) {
   let { heading, grow = 0, turns } = snake;
   const body = bodyOf(snake);
   let step = from;
@@ -176,8 +182,9 @@ function predict(snake, from, to) {
     body.unshift(body[0] + heading);
     if (grow > 0) grow--;
     else body.pop();
+    if (apples.includes(body[0])) grow += GROWTH;
   }
-  return { body, grow, heading: turns[0]?.heading ?? heading, progress: Math.min(to - step, 1) };
+  return { body, grow, turns, heading: turns[0]?.heading ?? heading, progress: Math.min(to - step, 1) };
 }
 
 /** Calls steer for each stroke of a finger, which need not be lifted between them. */
