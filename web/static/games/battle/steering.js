@@ -12,13 +12,13 @@ import { heightsOf, threatTo } from "./words.js";
 export function startSteering(root, game, first, seat, repaint) {
   let view = first;
   const board = () => view.state.boards[seat];
-  const moves = predictor(game.act, board);
+  const moves = predictor(game.act, board, () => view.status === "playing" && !board().out);
   const releaseAll = startControls(find(root, ".pad"), game.signal, play);
   const say = (/** @type {string} */ text) => setText(root, ".commentary", text);
 
   /** @param {string} move */
   function play(move) {
-    const answer = view.status === "playing" && !board().out && moves.play(move);
+    const answer = moves.play(move);
     if (!answer) return;
     repaint();
     answer.then(repaint);
@@ -31,8 +31,9 @@ export function startSteering(root, game, first, seat, repaint) {
     view = next;
     const { piece, place, floor_at } = board();
     const newPiece = next === first || piece.n !== before.piece.n;
-    // A hold belongs to the piece that it began on.
-    if (newPiece || view.status !== was.status) releaseAll();
+    const stopped = was.status === "playing" && view.status !== "playing";
+    // A hold belongs to the piece that it began on, even if it began in the countdown.
+    if (newPiece || stopped) releaseAll();
     if (place) return;
     const warned = threatTo(board(), view.state.ticks).count > threatTo(before, was.state.ticks).count;
     if (newPiece) say(`${piece.kind}. Heights ${heightsOf(board()).join(" ")}`);

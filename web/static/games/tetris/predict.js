@@ -9,11 +9,12 @@ const MAX_UNANSWERED = 100;
  * last state with the unanswered moves played on top, so a wrong guess cannot outlive its answer.
  * @param {(move: string, args: {n: number}) => Promise<unknown>} send
  * @param {() => Tetris} confirmed The server's last state.
+ * @param {() => boolean} takesMoves While the server would refuse moves, none is sent or shown.
  */
-export function predictor(send, confirmed) {
+export function predictor(send, confirmed, takesMoves) {
   /** @type {Set<{move: string, n: number}>} */
   const unanswered = new Set();
-  const state = () => [...unanswered].reduce(afterMove, confirmed());
+  const state = () => (takesMoves() ? [...unanswered].reduce(afterMove, confirmed()) : confirmed());
 
   return {
     /** Read it in a task of its own, such as a frame: a move is struck off just after its view is told. */
@@ -26,7 +27,7 @@ export function predictor(send, confirmed) {
      */
     play(move) {
       const before = state();
-      if (!before.piece || unanswered.size >= MAX_UNANSWERED) return;
+      if (!takesMoves() || !before.piece || unanswered.size >= MAX_UNANSWERED) return;
       const act = { move, n: before.piece.n };
       if (afterMove(before, act) === before) return;
       unanswered.add(act);

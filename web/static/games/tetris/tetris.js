@@ -21,6 +21,7 @@ export function play(screen, room, first) {
   const moves = predictor(
     (move, args) => room.request("act", { move, args }),
     () => view.state,
+    () => view.status === "playing",
   );
   const board = liveBoard(find(page, "canvas", HTMLCanvasElement), screen.signal, moves.state, describeBoard);
   const releaseAll = view.you ? startControls(find(page, ".pad"), screen.signal, playMove) : undefined;
@@ -28,7 +29,7 @@ export function play(screen, room, first) {
 
   /** @param {string} move */
   function playMove(move) {
-    const answer = view.status === "playing" && moves.play(move);
+    const answer = moves.play(move);
     if (!answer) return;
     board.repaint();
     answer.catch(showMoveError).then(board.repaint);
@@ -43,7 +44,7 @@ export function play(screen, room, first) {
     const newStatus = view.status !== previous.status;
     // A hold belongs to the piece that it began on.
     if (newStatus || view.state.piece?.n !== previous.state.piece?.n) releaseAll?.();
-    if (view.state !== previous.state) board.repaint();
+    if (newStatus || view.state !== previous.state) board.repaint();
     board.clear(clearedRows(previous.state, view.state));
     render(page, view);
     if (newStatus) announce(describe(view));

@@ -41,7 +41,8 @@ function rig(rows, piece) {
   server.moveTo = (change) => {
     server.state = { rows, piece: { ...server.state.piece, ...change } };
   };
-  return { server, moves: predictor(send, () => server.state) };
+  const confirmed = () => server.state;
+  return { server, moves: predictor(send, confirmed, () => !server.over) };
 }
 
 const O = { kind: "O", x: 0, y: 0, n: 1 };
@@ -80,6 +81,15 @@ test("a refused move is taken back", async () => {
   server.asked[0].reject(new Error("offline"));
   await assert.rejects(answer);
   assert.deepEqual(moves.state().piece, O);
+});
+
+test("once the server takes no moves, none is shown or sent", () => {
+  const { server, moves } = rig(grid(), O);
+  moves.play("right");
+  server.over = true;
+  assert.deepEqual(moves.state().piece, O);
+  moves.play("right");
+  assert.equal(server.asked.length, 1);
 });
 
 test("blocked moves are not sent, and a stalled link gathers less than the server's burst", () => {
