@@ -68,7 +68,7 @@ export function startStage({ server, signal }, box, game, { views, ...moves } = 
       mode,
       signal: mounted,
       views,
-      act: (move, args) => allowed().act(move, args),
+      act: (move, args, options) => allowed().act(move, args, options),
       send: (move, args) => allowed().send(move, args),
       announce: (text) => mode === "thumbnail" || announce(text),
       onKey(handler) {

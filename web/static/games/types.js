@@ -41,7 +41,8 @@
  * What a drawing module gets from the shell.
  * @typedef {object} Table
  * @property {Mode} mode Only in "play" can it move, and only then does a view have `you`.
- * @property {(move: string, args?: object) => Promise<boolean>} act Resolves with whether the move was made. The shell shows a refusal.
+ * @property {(move: string, args?: object, options?: {quiet?: boolean}) => Promise<boolean>} act
+ *   Resolves with whether the move was made. The shell shows a refusal, unless a quiet move merely came too late or found no link.
  * @property {(move: string, args?: object) => number} send Returns the seq to compare with the view's `ack`, or 0 if nothing was sent.
  * @property {(text: string) => void} announce Speaks to a screen reader.
  * @property {(handler: (event: KeyboardEvent) => void) => void} onKey Passes on the keys that are meant for the game.

@@ -1,7 +1,7 @@
 /** @import { Table } from "../games/types.js" */
 /** @import { Room } from "../types.js" */
 /** @import { Subscription } from "../throwdown.js" */
-import { onOutage, showError } from "../shell/notices.js";
+import { onOutage, showError, showMoveError } from "../shell/notices.js";
 
 /**
  * Sends a drawing module's moves.
@@ -16,11 +16,12 @@ export function startMoves(room, signal) {
     lost = sent;
   });
   return {
-    act: (move, args) =>
+    act: (move, args, { quiet } = {}) =>
       room.request("act", { move, args }).then(
         () => true,
         (error) => {
-          if (error.code !== "stale_round") showError(error);
+          if (quiet) showMoveError(error);
+          else if (error.code !== "stale_round") showError(error);
           return false;
         },
       ),

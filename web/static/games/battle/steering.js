@@ -12,7 +12,11 @@ import { heightsOf, threatTo } from "./words.js";
 export function startSteering(root, game, first, seat, repaint) {
   let view = first;
   const board = () => view.state.boards[seat];
-  const moves = predictor(game.act, board, () => view.status === "playing" && !board().out);
+  const moves = predictor(
+    (move, args) => game.act(move, args, { quiet: true }),
+    board,
+    () => view.status === "playing" && !board().out,
+  );
   const releaseAll = startControls(find(root, ".pad"), game.signal, play);
   const say = (/** @type {string} */ text) => setText(root, ".commentary", text);
 

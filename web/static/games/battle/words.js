@@ -54,6 +54,7 @@ export function newsOf(before, view, attacks) {
   }));
   const fallen = Object.entries(state.boards)
     .filter(([seat, { out, place }]) => out && place !== 1 && !before.state.boards[seat].out)
+    .sort(([, a], [, b]) => (b.place ?? 0) - (a.place ?? 0))
     .map(([seat, { place = 0 }]) => ({
       text: `${who(seat, "You")} went out in ${ordinal(place)} place.`,
       aloud: true,

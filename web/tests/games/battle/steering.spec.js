@@ -64,3 +64,14 @@ test("moves that are on their way when the player goes out are not drawn", async
   await expect(page.locator(".yours.out")).toBeVisible();
   expect((await picture()) === unmoved, "the piece is where the server left it").toBe(true);
 });
+
+test("a move that came too late, or found no link, puts no message over the controls", async ({ visit }) => {
+  const { page, server } = await begin(visit);
+  for (const [code, shown] of Object.entries({ not_allowed: "", offline: "", unavailable: "Refused." })) {
+    await page.keyboard.press("ArrowRight");
+    expect(await nextLabel(ownBoard(page))).toContain("column 2,");
+    await server.refuse(code, "Refused.");
+    await expect.poll(() => nextLabel(ownBoard(page))).toContain("column 1,");
+    await expect(page.locator("#toast"), code).toHaveText(shown);
+  }
+});
