@@ -27,13 +27,13 @@ import (
 //
 // propose returns the Move and Args of a move to try, given the view of the seat
 // that will try it. Some should be illegal; if none is ever legal, Check fails.
-// Check adds ticks, forfeits, joins, deadlines and the bot's moves. To look for leaks too, use a [Suite].
+// Check adds ticks, forfeits, joins, deadlines and the bot's moves. A [Suite] checks more.
 func Check(game engine.Game, propose func(view any, rng *rand.Rand) engine.Input) error {
-	_, err := Suite{Game: game, Propose: propose}.Run()
+	_, err := Suite{Game: game, Propose: propose, anyMethods: true}.Run()
 	return err
 }
 
-// Suite is a [Check] that can also look for leaks, and that reports what the game costs.
+// Suite is a [Check] that also finds an optional method with the wrong signature, can look for leaks, and reports what the game costs.
 type Suite struct {
 	Game engine.Game
 	// Propose is as for [Check].
@@ -42,6 +42,8 @@ type Suite struct {
 	// Nobody else's view or event may hold the JSON of one of them, or a string with one inside it. So a secret
 	// must be distinctive, such as the name of a card or a whole hand. What is worked out from one is not noticed.
 	Secrets func(state engine.State, seat engine.Seat) []any
+
+	anyMethods bool // Check is older than most optional methods, so its games may use their names
 }
 
 // Run returns the first broken promise, or else a report.

@@ -31,7 +31,10 @@ func (t *trial) checkState() error {
 	if _, joins := t.state.(engine.Joiner); joins && t.info.MinSeats == 0 {
 		return errors.New("nobody can join unless Info has a MinSeats")
 	}
-	return nil
+	if t.anyMethods {
+		return nil
+	}
+	return checkMethods(t.Game, t.state)
 }
 
 func (t *trial) checkResult() error {
