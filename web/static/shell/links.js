@@ -1,5 +1,5 @@
 import { framerSettings } from "../connection/frame.js";
-import { find } from "../ui/dom.js";
+import { find, selectOnFocus } from "../ui/dom.js";
 import { toast } from "./notices.js";
 
 /** Returns the address of a screen for passing on, which the site around a frame may have as its own. @param {string} path */
@@ -25,7 +25,7 @@ export function offerLink(field, path, button) {
 
 /** Makes a field's link easy to copy. @param {HTMLInputElement} field @param {HTMLElement} [button] */
 export function offerCopy(field, button) {
-  field.onfocus = () => field.select();
+  selectOnFocus(field);
   if (!button) return;
   button.onclick = () => {
     field.select();

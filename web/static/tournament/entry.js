@@ -6,7 +6,7 @@ import { onOnline } from "../shell/notices.js";
 import { go, setLink } from "../shell/router.js";
 import { follow, mount } from "../shell/screen.js";
 import { RequestError } from "../throwdown.js";
-import { find, offerFocus, setShown, setText } from "../ui/dom.js";
+import { find, offerFocus, selectOnFocus, setShown, setText } from "../ui/dom.js";
 import { readCode } from "./code.js";
 import { clockOf, counted } from "./format.js";
 import { onSubmit } from "./submit.js";
@@ -72,7 +72,7 @@ function offerEntry(screen, id) {
   /** @type {Me} */
   let me;
   setLink(find(form, ".to-standings", HTMLAnchorElement), `tournament/${id}`);
-  field.onfocus = () => field.select();
+  selectOnFocus(field);
 
   follow(screen, "me", (/** @type {Me} */ next) => {
     me = next;

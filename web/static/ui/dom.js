@@ -103,3 +103,14 @@ export function confirmWith(dialog, action) {
     action();
   };
 }
+
+/** Selects a field's text when it takes the focus. A second click places the caret. @param {HTMLInputElement} field */
+export function selectOnFocus(field) {
+  field.onfocus = () => field.select();
+  // WebKit would put the caret in the selection's place.
+  field.onmousedown = (event) => {
+    if (document.activeElement === field) return;
+    event.preventDefault();
+    field.focus();
+  };
+}

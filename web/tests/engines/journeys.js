@@ -130,3 +130,50 @@ test.describe(() => {
     await expectRepaint(tab, () => tab.click("Position"));
   });
 });
+
+/** Runs in the page. Returns the widths at which the host's address has room on one line, yet takes two. */
+function widthsThatSplitAddress() {
+  const sentence = document.querySelector(".address").parentElement;
+  const address = new Range();
+  address.selectNodeContents(sentence.querySelector(".address"));
+  const needed = Math.ceil(address.getBoundingClientRect().width);
+  const widths = Array.from({ length: 200 }, (_, spare) => needed + spare);
+  return widths.filter((width) => {
+    sentence.style.width = `${width}px`;
+    return address.getClientRects().length > 1;
+  });
+}
+
+test("a tournament's address stays whole, and a typed name replaces the given one", async ({ open }) => {
+  const tab = await open("/");
+  await tab.click("Host a tournament");
+  await tab.click("Get the code");
+  await tab.expectText("with the code");
+  expect(await tab.evaluate(widthsThatSplitAddress)).toEqual([]);
+  const code = await tab.evaluate(() => document.querySelector(".join-code").textContent);
+  await tab.goto(`/t/${code.replace(/\s/, "")}`);
+  await tab.click("Play as");
+  for (const key of "Ada") await tab.press(key);
+  expect(await tab.value("Play as")).toBe("Ada");
+  await tab.click("Join");
+  await expect.poll(() => tab.value("Your name")).toBe("Ada");
+});
+
+test("the masthead marks the current page", async ({ open }) => {
+  const tab = await open("/you");
+  const line = () => getComputedStyle(document.querySelector("nav [aria-current]")).textDecorationLine;
+  expect(await tab.evaluate(line)).toBe("underline");
+});
+
+test("a Battle's invite holds its words once it has moved beside the boards", async ({ open }) => {
+  const tab = await open("/");
+  await tab.click("Make a room");
+  await tab.click("Add a bot");
+  await tab.click("Start game");
+  await tab.expectText("piece at column");
+  const spill = () => {
+    const { scrollHeight, clientHeight } = document.querySelector(".pass-on .second-player");
+    return scrollHeight - clientHeight;
+  };
+  expect(await tab.evaluate(spill)).toBe(0);
+});
