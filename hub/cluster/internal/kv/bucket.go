@@ -22,6 +22,8 @@ const (
 	// retryTime rides out a reconnect or a planned change of leader. Past it, players are better off being told.
 	retryTime  = 2 * time.Second
 	retryEvery = 50 * time.Millisecond
+	// busyEvery is about how long a write takes to be committed.
+	busyEvery = 2 * time.Millisecond
 )
 
 // MarkerLife is how long a deleted key leaves a trace, for the watchers that are behind.
@@ -47,7 +49,7 @@ type Bucket struct {
 
 // try sends a request again for as long as it is sure to have had no effect.
 func (b *Bucket) try(ctx context.Context, request func(context.Context) error) error {
-	for {
+	for began := time.Now(); ; {
 		err := nats.ErrConnectionReconnecting
 		if !b.conn.IsReconnecting() {
 			attempt, cancel := context.WithTimeout(ctx, answerTime)
@@ -57,6 +59,10 @@ func (b *Bucket) try(ctx context.Context, request func(context.Context) error) e
 		switch outage := b.noteOutage(undelivered(err)); {
 		case conflict(err):
 			return store.ErrConflict
+		case busy(err):
+			if time.Since(began) > retryTime || !loop.Pause(ctx, busyEvery) {
+				return fmt.Errorf("%w: %w", ErrUnreachable, err)
+			}
 		case full(err):
 			return fmt.Errorf("%w: %w", ErrFull, err)
 		case !Unanswered(err):
@@ -135,7 +141,7 @@ func (b *Bucket) Put(ctx context.Context, key string, value []byte, rev store.Re
 	}
 	// To NATS, a deleted key still has a revision.
 	switch last, lastErr := b.last(ctx, key); {
-	case errors.Is(lastErr, store.ErrNotFound): // the write that was in the way is not committed yet, and may never be
+	case errors.Is(lastErr, store.ErrNotFound): // the marker that was in the way has expired
 		return b.Put(ctx, key, value, 0)
 	case lastErr != nil:
 		return 0, lastErr

@@ -45,7 +45,14 @@ func apiError(err error) (status int, code jetstream.ErrorCode) {
 
 func conflict(err error) bool {
 	_, code := apiError(err)
-	return code == jetstream.JSErrCodeStreamWrongLastSequence || code == jetstream.JSErrCodeStreamWrongLastSequenceConstant
+	return code == jetstream.JSErrCodeStreamWrongLastSequence
+}
+
+// busy reports whether a write was turned away, with its revision unchecked, because another to its key was under way.
+// That can be the same writer's last one, which a leader acknowledges just before it counts it as done.
+func busy(err error) bool {
+	_, code := apiError(err)
+	return code == jetstream.JSErrCodeStreamWrongLastSequenceConstant
 }
 
 func full(err error) bool {
