@@ -23,9 +23,8 @@ import (
 )
 
 const (
-	renewEvery    = time.Second
-	renewTime     = 1500 * time.Millisecond
-	conflictPause = 50 * time.Millisecond
+	renewEvery = time.Second
+	renewTime  = 1500 * time.Millisecond
 	// validFor is shorter than deadAfter renewals, so a node stops its games before another may take them.
 	validFor  = 4 * time.Second
 	deadAfter = 6
@@ -164,9 +163,6 @@ func (l *Leases) write(ctx context.Context, value []byte) error {
 		stored, rev, err := l.bucket.Get(ctx, keyPrefix+l.self)
 		if err != nil && !errors.Is(err, store.ErrNotFound) {
 			return err
-		}
-		if rev == l.rev { // the write that is in the way is not committed yet
-			loop.Pause(ctx, conflictPause)
 		}
 		l.rev = rev
 		if doc, err := documents.Decode(stored); err == nil && doc.Ended {
