@@ -11,7 +11,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
 
 	"github.com/throwdown-games/throwdown/client"
 	"github.com/throwdown-games/throwdown/client/wire"
@@ -20,10 +19,11 @@ import (
 	"github.com/throwdown-games/throwdown/engine/rpsls"
 	"github.com/throwdown-games/throwdown/engine/tetris"
 	"github.com/throwdown-games/throwdown/hub"
+	"github.com/throwdown-games/throwdown/hub/internal/hubtest"
 	"github.com/throwdown-games/throwdown/hub/playtest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { hubtest.Main(m) }
 
 func config() hub.Config {
 	return hub.Config{Games: []engine.Game{rpsls.New(), battle.New(time.Second), tetris.New(time.Second)}}

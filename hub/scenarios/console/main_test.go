@@ -9,12 +9,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
 
+	"github.com/throwdown-games/throwdown/hub/internal/hubtest"
 	. "github.com/throwdown-games/throwdown/hub/internal/rig"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { hubtest.Main(m) }
 
 // call sends "METHOD path" to the admin listener of the last node, which in a cluster is not that of the first two players.
 func call(s *Server, line, body string) *httptest.ResponseRecorder {

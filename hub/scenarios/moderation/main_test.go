@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-	"go.uber.org/goleak"
 
 	"github.com/throwdown-games/throwdown/client/wire"
 	"github.com/throwdown-games/throwdown/hub"
@@ -16,7 +15,7 @@ import (
 	. "github.com/throwdown-games/throwdown/hub/internal/rig"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { hubtest.Main(m) }
 
 // try makes a request such as "POST /api/notice" of the last node's admin listener, and returns its status.
 func try(s *Server, route, body string) int {
